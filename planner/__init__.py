@@ -1,0 +1,59 @@
+"""Exact shortest paths among polygons, and worksheets that teach how A* finds them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from planner.errors import BlockedEnd, InputError, NoPath, PlannerError
+from planner.formats import dumps, examples, load, loads, save
+from planner.problems import Graph, Grid, Lesson, solve, trace
+from planner.scene import Path, Scene
+from planner.search import Problem, Trace
+
+if TYPE_CHECKING:
+    from planner.classroom.reviewing import review
+    from planner.render.exports import export
+    from planner.render.plots import plot
+    from planner.render.worksheets import worksheet
+
+# These load on first use, as matplotlib and numba are slow to import.
+_LAZY = {
+    "export": "render.exports",
+    "plot": "render.plots",
+    "review": "classroom.reviewing",
+    "worksheet": "render.worksheets",
+}
+
+__all__ = [
+    "BlockedEnd",
+    "Graph",
+    "Grid",
+    "InputError",
+    "Lesson",
+    "NoPath",
+    "Path",
+    "PlannerError",
+    "Problem",
+    "Scene",
+    "Trace",
+    "dumps",
+    "examples",
+    "export",
+    "load",
+    "loads",
+    "plot",
+    "review",
+    "save",
+    "solve",
+    "trace",
+    "worksheet",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'planner' has no attribute {name!r}")
+    return getattr(import_module(f"planner.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Reviewing, generating and marking exercises."""

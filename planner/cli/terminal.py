@@ -1,0 +1,70 @@
+"""Results on standard output, and messages on standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from planner.problems import Lesson, Maze
+from planner.render import wording
+from planner.render.tables import HEADINGS, entries
+from planner.scene import Scene
+
+
+def tell(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+def wrote(*files: object) -> None:
+    tell(f"Wrote {wording.listed(files)}")
+
+
+def print_json(document: Mapping[str, Any]) -> None:
+    print(json.dumps(document))
+
+
+def coordinates_line(scene: Scene) -> str:
+    said = {"planar": "planar", "lonlat": "longitude/latitude"}
+    return f"Coordinates: {said.get(scene.coordinates, scene.coordinates)}"
+
+
+def print_table(
+    headings: Sequence[str], groups: Iterable[Iterable[Sequence[Any]]], left: int = 1
+) -> None:
+    """A table with a rule between groups, whose first `left` columns hold words."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.HORIZONTALS)
+    for i, heading in enumerate(headings):
+        table.add_column(Text(heading), justify="left" if i < left else "right", overflow="fold")
+    for group in groups:
+        for row in group:
+            table.add_row(*(cell if isinstance(cell, Text) else Text(str(cell)) for cell in row))
+        table.add_section()
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def print_trace(lesson: Lesson, explain: bool) -> None:
+    from rich.text import Text
+
+    if explain:
+        for step, told in wording.explanations(lesson):
+            print(f"Step {step.number}. {told}\n")
+    batches: dict[int, list[list[Text]]] = {}
+    for entry in entries(lesson):
+        style = "strike dim" if entry.crossed_out else ""
+        cells = [Text(" → ".join(values), style) for values in entry.cells]
+        batches.setdefault(entry.batch, []).append(
+            [*cells, Text("crossed out" * entry.crossed_out)]
+        )
+    print_table([*HEADINGS, ""], batches.values(), left=2)
+    last = list(lesson.steps())[-1] if len(lesson.rows) <= 1000 else None
+    if last:
+        print("Open:", ", ".join(str(row.point) for row in last.open) or "empty")
+        print("Closed:", ", ".join(str(row.point) for row in last.closed))
+    print(f"Answer: {wording.answer(lesson)}", *wording.notes(lesson), sep="\n")
+    if isinstance(lesson.exercise, Maze):
+        print(coordinates_line(lesson.exercise.scene))

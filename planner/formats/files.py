@@ -1,0 +1,132 @@
+"""Bytes in and out: size limits, JSON, and writing whole files or nothing."""
+
+import json
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from planner.errors import InputError, about, choice, quote
+from planner.scene.shapes import MAX_VERTICES
+
+MAX_BYTES = 250_000_000
+FilePath = str | os.PathLike[str]
+
+
+def read_bytes(file: FilePath, limit: int = MAX_BYTES) -> bytes:
+    """The contents of a file, or of standard input for `-`."""
+    with about(file):
+        try:
+            if file == "-":
+                data = sys.stdin.buffer.read(limit + 1)
+            else:
+                with open(file, "rb") as stream:
+                    oversize = os.fstat(stream.fileno()).st_size > limit
+                    data = b"" if oversize else stream.read(limit + 1)
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}; check the name") from None
+        if len(data) > limit or (file != "-" and oversize):
+            raise InputError(f"the file is larger than the limit of {limit // 10**6} MB")
+        if not data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
+            raise InputError("the file is empty")
+        return data
+
+
+def parse_json(data: bytes) -> Any:
+    # Each position is a list, and takes far more memory once parsed than as text.
+    if data.count(b"[") + data.count(b"{") > 3 * MAX_VERTICES:
+        raise InputError(f"the file holds more than the limit of {MAX_VERTICES:,} vertices")
+    try:
+        return json.loads(data, object_pairs_hook=_members)
+    except json.JSONDecodeError as error:
+        cause = (
+            "the text stops early" if error.pos >= len(error.doc.rstrip()) else error.msg.lower()
+        )
+        raise InputError(
+            f"broken JSON at line {error.lineno}, column {error.colno}: "
+            f"{cause.removesuffix(' at')}; mend the file there"
+        ) from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not Unicode text; save the file as UTF-8") from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply to be a scene, graph or grid") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("a number has too many digits") from None
+
+
+def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        for key, value in pairs:
+            if members[key] is not value and members[key] != value:
+                raise InputError(
+                    f"the key {quote(key)} is given twice with different values; keep one"
+                )
+    return members
+
+
+def json_text(document: Mapping[str, Any]) -> str:
+    """JSON with one member a line, and one item a line in lists of rows or features."""
+
+    def compact(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+    def member(key: str, value: Any) -> str:
+        if key in ("features", "edges", "grid", "rows", "mistakes", "findings") and value:
+            return f"  {compact(key)}: [\n    " + ",\n    ".join(map(compact, value)) + "\n  ]"
+        return f"  {compact(key)}: {compact(value)}"
+
+    return "{\n" + ",\n".join(member(*item) for item in document.items()) + "\n}\n"
+
+
+def format_of(file: FilePath, known: Iterable[str]) -> str:
+    """The format that an output's extension asks for."""
+    with about(file):
+        return choice(Path(file).suffix, (f".{kind}" for kind in known), "output type")[1:]
+
+
+def check_outputs(outputs: Iterable[FilePath], inputs: Iterable[FilePath]) -> None:
+    """Refuse, before any work is done, outputs that cannot or must not be written."""
+    sources = [Path(file) for file in inputs if file != "-" and os.path.exists(file)]
+    seen = set()
+    for file in outputs:
+        with about(file):
+            target = Path(os.path.realpath(file))
+            if target in seen:
+                raise InputError("two outputs have this name; give each its own")
+            seen.add(target)
+            if not os.path.isdir(target.parent):
+                raise InputError("cannot be written: its folder does not exist; create it first")
+            if os.path.exists(target) and not target.is_file():
+                raise InputError("cannot be written: it is not a plain file; choose another name")
+            if os.path.exists(target) and any(target.samefile(source) for source in sources):
+                raise InputError("this is an input, and would be overwritten; choose another name")
+
+
+def write_files(files: Mapping[Any, bytes], inputs: Iterable[FilePath] = ()) -> None:
+    """Write every file in full beside its place, and only then move them all in."""
+    check_outputs(files, inputs)
+    staged: dict[Path, Path] = {}
+    file = None
+    try:
+        for file, data in files.items():
+            target = Path(os.path.realpath(file))
+            draft = target.with_name(f".planner-{secrets.token_hex(8)}.tmp")
+            staged[draft] = target
+            draft.write_bytes(data)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+        for draft, file in staged.items():
+            draft.replace(file)
+    except OSError as error:
+        with about(file):
+            raise InputError(f"cannot be written: {error.strerror}; choose another place") from None
+    finally:
+        for draft in staged:
+            if os.path.lexists(draft):
+                draft.unlink()

@@ -1,0 +1,100 @@
+"""Graphs and grids as JSON."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from planner.errors import InputError, quote
+from planner.formats.settings import members, read_settings, settings_member, text_of
+from planner.problems import Graph, Grid
+
+_SHARED = ("start", "goals", "goal", "finish", "heuristic", "title")
+_GRAPH = ("edges", "directed", "positions")
+_GRID = ("grid", "straight", "diagonal", "cut_corners", "heuristic_weight")
+
+
+def is_graph_or_grid(document: Any) -> bool:
+    keys = {key.strip().lower() for key in document} if isinstance(document, Mapping) else set()
+    return bool(keys & {"edges", "grid", "goals"}) and "features" not in keys
+
+
+def read_graph_or_grid(document: Mapping[str, Any], start: Any, finish: Any) -> Graph | Grid:
+    """`start` and `finish`, where given, stand in for the file's."""
+    is_grid = any(key.strip().lower() == "grid" for key in document)
+    given = members(document, _SHARED + (_GRID if is_grid else _GRAPH), "the file")
+    settings = read_settings(document)
+    stored = [given.pop(key) for key in ("goals", "goal", "finish") if key in given]
+    goals = finish or (stored[0] if stored else [])
+    goals = [_name(goal, "a goal") for goal in (goals if isinstance(goals, list) else [goals])]
+    stored_start = given.pop("start", None)
+    if start is None and stored_start is None:
+        raise InputError('there is no start; add "start", or give --start NAME')
+    start = _name(stored_start if start is None else start, "the start")
+    title = text_of(given.pop("title", ""), "the title") or settings.get("title")
+    if is_grid:
+        given["cut_corners"] = _flag(given.get("cut_corners", False), "cut_corners")
+        return Grid(
+            given.pop("grid", None), start, goals, title=title, rules=settings["rules"], **given
+        )
+    if not isinstance(edges := given.pop("edges", None), list):
+        raise InputError('a graph needs "edges", a list of [from, to, cost]')
+    edges = [_edge(edge, number) for number, edge in enumerate(edges, 1)]
+    if "directed" not in given:
+        raise InputError(
+            'the file does not say whether edges are one-way; add "directed": true or false'
+        )
+    given["directed"] = _flag(given["directed"], "directed")
+    if not isinstance(given.get("positions", {}), Mapping):
+        raise InputError('"positions" must map each name to [x, y]')
+    # An end that no edge touches is a slip, unless a table lists it too.
+    listed = [
+        table for key in ("heuristic", "positions") if isinstance(table := given.get(key), Mapping)
+    ]
+    nodes = [end for end in (start, *goals) if any(end in table for table in listed)]
+    return Graph(edges, start, goals, nodes=nodes, title=title, rules=settings["rules"], **given)
+
+
+def _name(value: Any, what: str) -> str:
+    if not (name := text_of(value, what)):
+        raise InputError(f"{what} has an empty name")
+    return name
+
+
+def _edge(edge: Any, number: int) -> Any:
+    if not isinstance(edge, list) or len(edge) != 3:
+        return edge
+    return *(_name(end, f"an end of edge {number}") for end in edge[:2]), edge[2]
+
+
+def _flag(value: Any, key: str) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "false", "1", "0"):
+        raise InputError(f'"{key}" is {quote(value)}; write true or false')
+    return word in ("true", "1")
+
+
+def number(value: Decimal | int) -> int | float:
+    """A decimal for JSON."""
+    return int(value) if value == int(value) else float(value)
+
+
+def graph_or_grid_document(problem: Graph | Grid) -> dict[str, Any]:
+    document: dict[str, Any] = {
+        "planner": settings_member(title=problem.title, rules=dict(problem.rules)),
+        "start": str(problem.start),
+        "goals": [str(goal) for goal in problem.goals],
+    }
+    if isinstance(problem, Grid):
+        document |= {"grid": list(problem.rows), "straight": number(problem.straight)}
+        if problem.diagonal is not None:
+            document |= {"diagonal": number(problem.diagonal), "cut_corners": problem.cut_corners}
+        document["heuristic_weight"] = number(problem.heuristic_weight)
+    else:
+        document["directed"] = problem.directed
+        document["edges"] = [[str(a), str(b), number(cost)] for a, b, cost in problem.edges]
+        if problem.positions:
+            document["positions"] = {str(point): xy for point, xy in problem.positions.items()}
+    heuristic = problem.heuristic
+    if isinstance(heuristic, Mapping):
+        return document | {"heuristic": {str(point): number(h) for point, h in heuristic.items()}}
+    return document | {"heuristic": heuristic}

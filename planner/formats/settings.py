@@ -1,0 +1,61 @@
+"""The `planner` member, which holds a file's version and settings."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from planner.errors import InputError, choice, quote
+from planner.problems import Rules
+
+VERSION = 1
+_KEYS = ("version", "coordinates", "unit", "title", "rules")
+
+
+def members(value: Mapping[Any, Any], known: Iterable[str], where: str) -> dict[str, Any]:
+    """The known members, in any letter case. Others are ignored, unless they look like slips."""
+    known, found = list(known), {}
+    for key, member in value.items():
+        word = str(key).strip().lower()
+        if word in known and member is not None:
+            found[word] = member
+        elif word not in known and (meant := get_close_matches(word[:50], known, 1, 0.8)):
+            raise InputError(f"{where} has an unknown key {quote(key)}; did you mean {meant[0]!r}?")
+    return found
+
+
+def text_of(value: Any, what: str) -> str:
+    """A title, label or name as one line of printable text."""
+    if isinstance(value, bool) or not isinstance(value, (str, int, float)):
+        raise InputError(f"{what} must be text, not {quote(value)}")
+    text = " ".join(str(value).split())
+    if len(text) > 200:
+        raise InputError(f"{what} is longer than the limit of 200 characters")
+    if any(ord(c) < 32 or 0x7F <= ord(c) < 0xA0 or 0xD800 <= ord(c) < 0xE000 for c in text):
+        raise InputError(f"{what} holds a control character: {quote(text)}; remove it")
+    return text
+
+
+def read_settings(document: Mapping[str, Any]) -> dict[str, Any]:
+    given = document.get("planner") or {}
+    if not isinstance(given, Mapping):
+        raise InputError('"planner" must be an object such as {"unit": "cm"}')
+    if (version := given.get("version", VERSION)) not in (VERSION, str(VERSION), None):
+        raise InputError(
+            f"this is format version {quote(version)}, and this planner reads version {VERSION}; upgrade it"
+        )
+    settings = members(given, _KEYS, 'the "planner" member')
+    for key in "unit", "title":
+        if key in settings:
+            settings[key] = text_of(settings[key], f"the {key}") or None
+    if "coordinates" in settings:
+        settings["coordinates"] = choice(
+            settings["coordinates"], ("planar", "lonlat"), "coordinates"
+        )
+    if not isinstance(settings.setdefault("rules", {}), Mapping):
+        raise InputError('"rules" must be an object such as {"ties": "first-in"}')
+    Rules.of(settings["rules"])
+    return settings
+
+
+def settings_member(**settings: Any) -> dict[str, Any]:
+    return {"version": VERSION, **{key: value for key, value in settings.items() if value}}

@@ -1,0 +1,12 @@
+"""Colours. They differ in lightness too, so that every page reads in greyscale."""
+
+INK = "#16181d"
+MUTED = "#5c616b"
+FAINT = "#b4b8c0"
+OBSTACLE = "#cfd1d6"
+SHADE = "#eceef1"
+PAPER = "#ffffff"
+PATH = "#0f4c9c"
+PATH_TINT = "#c9dbf3"
+CURRENT = "#b84a00"
+CURRENT_TINT = "#fde7cf"

@@ -1,0 +1,144 @@
+"""A scene made ready for the solvers: its free space, and the door through which ends enter."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from planner.errors import BlockedEnd
+from planner.scene import outlines
+from planner.scene.free_space import NO_POINTS, merge, tolerance_of
+from planner.scene.path import Path, bends
+from planner.scene.predicates import XY, Floats
+from planner.scene.shapes import Shape, geometry_of
+from planner.scene.surface import Surface
+
+
+class End(NamedTuple):
+    point: XY  # where the path begins or ends, in the scene's coordinates
+    entry: XY  # where the solver takes over, in the plane
+    moved: float = 0.0
+
+
+class Ground:
+    """`space` is where a path may go; `bare` is the same before any clearance is taken off.
+
+    On the Earth, `precision` is how closely curved edges are followed, relative to the scene.
+    """
+
+    def __init__(
+        self,
+        shapes: Sequence[Shape],
+        ends: Sequence[XY],
+        crs: str | None,
+        clearance: float,
+        precision: float = 1e-6,
+    ) -> None:
+        self.shapes, self.clearance, self.surface = shapes, clearance, Surface()
+        self.flat, self.wraps = crs is None, False
+        points, pins = np.array(ends).reshape(-1, 2), NO_POINTS
+        if crs is not None:
+            from planner.scene.earth import Earth  # pyproj is slow to import
+
+            earth = Earth(crs, shapes, points, precision, clearance)
+            self.surface, self.shapes, self.wraps = earth, earth.shapes, earth.wraps
+            pins = earth.unwrap(points)
+        drawn = outlines.of_shapes(self.shapes)
+        bounded = any(shape.role == "boundary" for shape in shapes)
+        merged = merge(drawn, bounded=bounded, tolerance=tolerance_of(drawn.xy), pins=pins)
+        self.space = self.bare = self.surface.project(merged)
+        self._slack = 2 * self.surface.error
+        if clearance:
+            from planner.scene.clearance import EXCESS, shrink
+
+            self.space = shrink(self.bare, self.surface, clearance, self.surface.to_plane(points))
+            self._slack += EXCESS * clearance + self._slack + 16 * self.space.tolerance
+
+    def enter(self, point: XY, role: str, *, snap: bool = False) -> End:
+        """Admit an end, or raise BlockedEnd."""
+        spot = self.surface.to_plane(np.array([point]))[0]
+        if self.space.contains(spot):
+            return End(point, _pair(spot))
+        return self.rescue(point, snap=snap) or self._refuse(point, spot, role)
+
+    def rescue(self, point: XY, *, snap: bool) -> End | None:
+        """Admit a blocked end by snapping, or if only polygons standing for curves block it."""
+        if not (snap or self._slack):
+            return None
+        spot = self.surface.to_plane(np.array([point]))[0]
+        free = self.space.nearest(spot, self.surface.stretch(spot))
+        if free is None:
+            return None
+        gap = float(self.surface.distance(spot, free))
+        if gap <= self._slack and self._room(spot) >= self.clearance - self.space.tolerance:
+            return End(point, _pair(free))
+        return End(self._in_file(free), _pair(free), gap) if snap else None
+
+    def hop(self, end: End) -> float:
+        """The distance from an end to where the solver takes over."""
+        spot = self.surface.to_plane(np.array([end.point]))[0]
+        return float(self.surface.distance(spot, np.array(end.entry)))
+
+    def path(self, start: End, corners: Sequence[XY], finish: End) -> Path:
+        """The path through corners in the plane, in the scene's coordinates."""
+        first, last = start.point, finish.point
+        if not self.flat:
+            first, last = map(_pair, self.surface.to_plane(np.array([first, last])))
+        way, hair = [start.entry, *corners, finish.entry], 16 * self.space.tolerance
+        way = [p for p in way if math.dist(p, first) > hair and math.dist(p, last) > hair]
+        way = bends([first, *way, last])
+        moved = start.moved, finish.moved
+        if self.flat:
+            return Path(tuple(way), math.fsum(math.dist(a, b) for a, b in pairwise(way)), moved)
+        plane = np.array(way)
+        length = math.fsum(self.surface.distance(plane[:-1], plane[1:]))
+        between = map(_pair, self.surface.polyline(plane)[1:-1])
+        return Path((start.point, *between, finish.point), length, moved, self.wraps)
+
+    def _room(self, spot: Floats) -> float:
+        """The distance from a spot to the nearest outline."""
+        edge = self.bare.nearest(spot, self.surface.stretch(spot))
+        return math.inf if edge is None else float(self.surface.distance(spot, edge))
+
+    def _in_file(self, spot: Floats) -> XY:
+        return _pair(self.surface.to_file(spot[None])[0])
+
+    def _refuse(self, point: XY, spot: Floats, role: str) -> End:
+        cause = "outside the boundary"
+        places = shapely.points([point, *([] if self.flat else self._turned(point))])
+        if self.bare.contains(spot):
+            cause = f"{self._room(spot):.6g} from an outline, less than the clearance of {self.clearance:g}"
+        else:
+            for shape in self.shapes:
+                area = shape.rings[:1] if shape.role == "boundary" else shape.rings
+                if shapely.dwithin(
+                    geometry_of(shape._replace(rings=area)), places, tolerance_of(area[0])
+                ).any():
+                    if shape.role == "obstacle":
+                        cause = f"inside an obstacle, {shape.name}"
+                        break
+                    if shape.role == "boundary":
+                        cause = f"inside a hole of the boundary, {shape.name}"
+        free = self.space.nearest(spot, self.surface.stretch(spot))
+        remedy = "the scene has no free space"
+        if free is not None:
+            digits = 1 - math.floor(math.log10(self.space.tolerance)) if self.flat else 9
+            nearest = show(_pair(np.round(self._in_file(free), min(digits, 100))))
+            remedy = f"the nearest free point is {nearest}: move it there, or solve with --snap"
+        raise BlockedEnd(f"the {role} {show(point)} is {cause}; {remedy}")
+
+    @staticmethod
+    def _turned(point: XY) -> list[XY]:
+        return [(point[0] + turn, point[1]) for turn in (-360, 360)]
+
+
+def show(point: XY) -> str:
+    """A point as people write it, with no digit lost."""
+    return "(" + ", ".join(repr(x + 0.0).removesuffix(".0") for x in point) + ")"
+
+
+def _pair(xy: Floats) -> XY:
+    return float(xy[0]), float(xy[1])

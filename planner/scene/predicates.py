@@ -1,0 +1,89 @@
+"""Exact orientation signs, taken on coordinates as they were typed.
+
+A float stands for the shortest decimal that reads back as it, so (0, 0), (0.1, 0.3) and
+(0.3, 0.9) are in line, although their binary values are not.
+
+Laws: swapping two points negates the sign; rotating the three keeps it; it is zero only
+for points in line.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.signedinteger[Any]]
+Bools = NDArray[np.bool_]
+XY = tuple[float, float]
+
+# Covers the rounding of the determinant, and of each coordinate from its decimal.
+_ERROR = 2.0**-49
+_MILLION = 1e6
+
+
+def typed(value: float) -> Fraction:
+    return Fraction(repr(float(value)))
+
+
+def cross(u: Floats, v: Floats) -> Floats:
+    return u[..., 0] * v[..., 1] - u[..., 1] * v[..., 0]
+
+
+def dot(u: Floats, v: Floats) -> Floats:
+    return u[..., 0] * v[..., 0] + u[..., 1] * v[..., 1]
+
+
+def norm(u: Floats) -> Floats:
+    return np.hypot(u[..., 0], u[..., 1])
+
+
+def foot(p: Floats, a: Floats, b: Floats) -> Floats:
+    """How far from a (0) to b (1) the point of the segment nearest to p lies."""
+    squared = dot(b - a, b - a)
+    return np.clip(dot(p - a, b - a) / np.where(squared > 0, squared, 1), 0, 1)
+
+
+def _estimate(ax: Any, ay: Any, bx: Any, by: Any, cx: Any, cy: Any) -> tuple[Any, Any]:
+    """The determinant in floats, and a bound on its error."""
+    ux, uy, vx, vy = bx - ax, by - ay, cx - ax, cy - ay
+    spread = abs(ux) + abs(uy) + abs(vx) + abs(vy)
+    return ux * vy - uy * vx, _ERROR * spread * (abs(ax) + abs(ay) + spread)
+
+
+def turn(a: XY, b: XY, c: XY) -> int:
+    """1 if a, b, c turn left, -1 if they turn right, 0 if they are in line."""
+    determinant, error = _estimate(*a, *b, *c)
+    if abs(determinant) <= error:
+        if a[0] == b[0] == c[0] or a[1] == b[1] == c[1]:
+            return 0
+        ax, ay, bx, by, cx, cy = map(typed, (*a, *b, *c))
+        determinant = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
+    return int(determinant > 0) - int(determinant < 0)
+
+
+def turns(a: Floats, b: Floats, c: Floats) -> Ints:
+    """`turn` for rows of points. At least one argument has shape (n, 2)."""
+    a, b, c = np.broadcast_arrays(a, b, c)
+    determinant, error = _estimate(*a.T, *b.T, *c.T)
+    signs = np.sign(determinant).astype(np.int8)
+    doubt = np.flatnonzero(np.abs(determinant) <= error)
+    if len(doubt):
+        signs[doubt] = _exact_turns(np.stack([a[doubt], b[doubt], c[doubt]]))
+    return signs
+
+
+def _exact_turns(points: Floats) -> Ints:
+    a, b, c = points
+    signs = np.zeros(len(a), np.int8)
+    plainly_zero = (a == b).all(1) | (a == c).all(1) | (b == c).all(1)
+    plainly_zero |= ((a == b) & (b == c)).any(1)
+    millionths = np.round(points * _MILLION)
+    short = ((millionths / _MILLION == points) & (np.abs(points) < 1e8)).all((0, 2))
+    # The determinant is known to be small, so int64 gets it right even if the products wrap.
+    p, q, r = millionths[:, short].astype(np.int64)
+    signs[short] = np.sign(cross(q - p, r - p))
+    for i in np.flatnonzero(~short & ~plainly_zero):
+        signs[i] = turn(*points[:, i].tolist())
+    return signs

@@ -1,0 +1,117 @@
+"""What the user drew."""
+
+import copy
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from planner.errors import InputError, quote
+from planner.scene.ground import Ground
+from planner.scene.predicates import XY
+from planner.scene.shapes import MAX_VERTICES, points_of, shapes_of
+
+LONLAT = "OGC:CRS84"
+
+
+class Scene:
+    """Obstacles, walls and an optional boundary, with a start and one or more finishes.
+
+    Shapes may be shapely geometries, objects with `__geo_interface__`, or lists of points.
+    Lines among the obstacles are walls. Coordinates are plain x and y unless `lonlat` or
+    `crs` says that they lie on the Earth. Treat a scene as immutable: `replace` makes another.
+    """
+
+    def __init__(
+        self,
+        obstacles: Any = (),
+        start: Any = None,
+        finish: Any = None,
+        boundary: Any = None,
+        *,
+        walls: Any = (),
+        lonlat: bool = False,
+        crs: str | None = None,
+        clearance: float = 0.0,
+        unit: str | None = None,
+        title: str | None = None,
+        rules: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.shapes = (
+            *shapes_of(obstacles, "obstacle"),
+            *shapes_of(walls, "wall"),
+            *shapes_of(boundary, "boundary"),
+        )
+        self.vertex_count = sum(len(ring) for shape in self.shapes for ring in shape.rings)
+        if self.vertex_count > MAX_VERTICES:
+            raise InputError(
+                f"{self.vertex_count:,} vertices are more than the limit of {MAX_VERTICES:,}; "
+                "simplify the shapes or cut out a region"
+            )
+        self.crs = crs or (LONLAT if lonlat else None)
+        self.unit = unit
+        self.title = title
+        self.rules = dict(rules or {})
+        self.start: XY | None = None
+        self.finishes: tuple[XY, ...] = ()
+        self.clearance = 0.0
+        self._set(start, finish, clearance)
+
+    def _set(self, start: Any, finish: Any, clearance: float | None) -> None:
+        starts = points_of(start, "the start")
+        if len(starts) > 1:
+            raise InputError(f"there are {len(starts)} starts; give one")
+        self.start = starts[0] if starts else self.start
+        self.finishes = tuple(dict.fromkeys(points_of(finish, "the finish"))) or self.finishes
+        if clearance is not None:
+            if not (math.isfinite(clearance) and clearance >= 0):
+                raise InputError(f"the clearance must be 0 or more, not {quote(clearance)}")
+            self.clearance = float(clearance)
+
+    def replace(
+        self, *, start: Any = None, finish: Any = None, clearance: float | None = None
+    ) -> "Scene":
+        """The same shapes with other ends or another clearance."""
+        other = copy.copy(self)
+        other._set(start, finish, clearance)
+        return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        # What is derived from a scene depends on its ends, so a copy derives its own.
+        return {key: value for key, value in vars(self).items() if key != "ground"}
+
+    @property
+    def finish(self) -> XY | None:
+        return self.finishes[0] if self.finishes else None
+
+    @property
+    def coordinates(self) -> str:
+        """`planar`, `lonlat`, or the name of the coordinate reference system."""
+        return {None: "planar", LONLAT: "lonlat"}.get(self.crs, str(self.crs))
+
+    @property
+    def given_ends(self) -> tuple[XY, ...]:
+        return (self.start, *self.finishes) if self.start else self.finishes
+
+    def ends(self) -> tuple[XY, ...]:
+        """The start, then the finishes; refused if either is missing."""
+        missing = [
+            role for role, end in (("start", self.start), ("finish", self.finish)) if end is None
+        ]
+        if missing:
+            roles = " and ".join(f'"{role}"' for role in missing)
+            flags = " ".join(f"--{role} X,Y" for role in missing)
+            raise InputError(
+                f"there is no {' and no '.join(missing)}; add a Point with the role {roles}, "
+                f"or give {flags}"
+            )
+        return self.given_ends
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground(self.shapes, self.given_ends, self.crs, self.clearance)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Scene: {len(self.shapes)} shapes, {self.vertex_count} vertices, {self.coordinates}>"
+        )

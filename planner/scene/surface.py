@@ -1,0 +1,40 @@
+"""How a scene's own coordinates relate to the plane in which the solvers work."""
+
+import numpy as np
+
+from planner.scene.free_space import FreeSpace
+from planner.scene.predicates import Floats, norm
+
+
+class Surface:
+    """The flat surface, where the two are the same. `earth.Earth` is the other."""
+
+    error = 0.0  # how far a straight edge in the plane may stray from the edge that was drawn
+
+    def to_plane(self, xy: Floats) -> Floats:
+        return xy
+
+    def to_file(self, xy: Floats) -> Floats:
+        return xy
+
+    def project(self, space: FreeSpace) -> FreeSpace:
+        """A free space in the scene's coordinates, moved to the plane."""
+        return space
+
+    def polyline(self, bends: Floats) -> Floats:
+        """A path in the plane, with the points that it needs in the scene's coordinates."""
+        return bends
+
+    def distance(self, a: Floats, b: Floats) -> Floats:
+        return norm(b - a)
+
+    def heading(self, a: Floats, b: Floats) -> Floats:
+        """The angle, anticlockwise in radians, at which the way from a to b sets out."""
+        return np.arctan2((b - a)[:, 1], (b - a)[:, 0])
+
+    def travel(self, a: Floats, heading: Floats, distance: Floats) -> Floats:
+        return a + distance[:, None] * np.column_stack([np.cos(heading), np.sin(heading)])
+
+    def stretch(self, point: Floats) -> Floats:
+        """The matrix that turns a small step in the plane near `point` into a true one."""
+        return np.eye(2)

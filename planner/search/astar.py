@@ -1,0 +1,97 @@
+"""A*, in the words of the worksheet. Read `run` first."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from planner.search.events import Event, Row
+from planner.search.open_list import OpenList
+from planner.search.problem import Cost, Point, Problem
+from planner.search.rules import Revisit, Ties
+
+
+class Search:
+    def __init__(self, problem: Problem, revisit: Revisit, ties: Ties) -> None:
+        self.problem, self.revisit = problem, revisit
+        self.table: list[Row] = []
+        self.open = OpenList(ties, problem.order)
+        self.closed: dict[Point, Row] = {}
+        self._latest: dict[Point, int] = {}
+        self._came_from: defaultdict[Point, list[int]] = defaultdict(list)
+
+    def run(self) -> Iterator[Event]:
+        """Search, telling each thing that happens."""
+        yield from self.write(self.new_row(self.problem.start, None, 0))
+        while self.open:
+            row = self.table[self.open.take()]
+            if earlier := self.visited_as_cheaply(row):
+                yield Event("dead end", row, earlier)
+                continue
+            self.closed[row.point] = row
+            if self.problem.is_goal(row.point):
+                yield Event("reached", row)
+                return
+            yield Event("taken", row)
+            for point, step in self.problem.successors(row.point):
+                successor = self.new_row(point, row, step)
+                if better := self.as_good_as(successor):
+                    yield Event("kept", better, successor)
+                else:
+                    yield from self.write(successor)
+
+    def new_row(self, point: Point, parent: Row | None, step: Cost) -> Row:
+        """The row that a step would make; it is not in the table yet."""
+        g, h = step + (parent.g if parent else 0), self.problem.heuristic(point)
+        source, source_row = (parent.point, parent.number) if parent else (None, None)
+        return Row(len(self.table), point, source, g, h, g + h, step, source_row)
+
+    def row_of(self, point: Point) -> Row | None:
+        """The row that a new path to `point` competes with."""
+        if self.revisit.one_row_each and point in self._latest:
+            return self.table[self._latest[point]]
+        return None
+
+    def visited_as_cheaply(self, row: Row) -> Row | None:
+        earlier = self.closed.get(row.point) if self.revisit.visited_list else None
+        return earlier if earlier and earlier.g <= row.g else None
+
+    def as_good_as(self, new: Row) -> Row | None:
+        """The row, if any, that makes a new path not worth writing."""
+        old = self.row_of(new.point)
+        if old and (old.g <= new.g or (old.point in self.closed and not self.revisit.reopens)):
+            return old
+        return self.visited_as_cheaply(new)
+
+    def write(self, row: Row) -> Iterator[Event]:
+        """Write a row and put it on Open, crossing out the row that it replaces."""
+        old = self.row_of(row.point)
+        if old:
+            self.table[old.number] = old._replace(crossed_out=True)
+            self.open.discard(old)
+            yield Event("crossed out", self.table[old.number], row)
+        self.table.append(row)
+        self._latest[row.point] = row.number
+        self._came_from[row.parent].append(row.number)
+        self.open.put(row)
+        yield Event("added", row)
+        if old and self.closed.pop(row.point, None):
+            yield Event("reopened", row)
+        if old and self.revisit.propagates and old.g > row.g:
+            yield from self.propagate(row, old.g - row.g)
+
+    def propagate(self, improved: Row, delta: Cost) -> Iterator[Event]:
+        """Subtract a saving from the rows that came from a point, then from theirs."""
+        waiting, done = deque([improved]), {improved.number}
+        while waiting:
+            parent = waiting.popleft()
+            for number in self._came_from[parent.point]:
+                old = self.table[number]
+                if old.crossed_out or number in done:
+                    continue
+                row = old._replace(g=old.g - delta, f=old.f - delta, parent_row=parent.number)
+                self.table[number] = row
+                self.open.put(row)
+                yield Event("lowered", row, old)
+                if self.closed.pop(row.point, None):
+                    yield Event("reopened", row)
+                waiting.append(row)
+                done.add(number)

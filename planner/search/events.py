@@ -1,0 +1,37 @@
+"""The rows of the distance table, and the things that happen to them."""
+
+from typing import Literal, NamedTuple
+
+from planner.search.problem import Cost, Point
+
+
+class Row(NamedTuple):
+    number: int  # its place in the table, from 0
+    point: Point
+    parent: Point | None  # where it came from
+    g: Cost
+    h: Cost
+    f: Cost
+    step: Cost  # the cost from the parent
+    parent_row: int | None
+    crossed_out: bool = False
+
+
+class Event(NamedTuple):
+    """`row` is as it stands afterwards. `other` depends on the kind:
+
+    taken        the row leaves Open, to be expanded
+    reached      the row leaves Open and is a goal; the search ends
+    dead end     the row leaves Open, but `other` visited its point as cheaply
+    added        the row is written and put on Open
+    kept         the row stands, and the path `other` is not written
+    crossed out  the row gives way to the shorter path `other`
+    lowered      the row shares a saving; `other` is the row as it was
+    reopened     the row's point goes from Closed back to Open
+    """
+
+    kind: Literal[
+        "taken", "reached", "dead end", "added", "kept", "crossed out", "lowered", "reopened"
+    ]
+    row: Row
+    other: Row | None = None

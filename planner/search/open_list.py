@@ -1,0 +1,44 @@
+"""Open: the rows waiting to be expanded, smallest total first."""
+
+import heapq
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from planner.search.events import Row
+from planner.search.rules import Ties
+
+
+class OpenList:
+    def __init__(self, ties: Ties, order: Callable[[Any], Any]) -> None:
+        self._ties, self._order = ties, order
+        self._heap: list[tuple[Any, ...]] = []
+        self._entries: dict[int, tuple[Any, ...]] = {}
+        self._clock = count()
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+    def __contains__(self, row: Row) -> bool:
+        return row.number in self._entries
+
+    def put(self, row: Row) -> None:
+        """Add a row. One that is here already takes its new total and keeps its seniority."""
+        arrival = self._entries[row.number][2] if row in self else next(self._clock)
+        tie = self._ties.key(row, self._order(row.point), arrival)
+        self._entries[row.number] = entry = (row.f, tie, arrival, row.number)
+        heapq.heappush(self._heap, entry)
+
+    def discard(self, row: Row) -> None:
+        self._entries.pop(row.number, None)
+
+    def take(self) -> int:
+        """Remove the first row and return its number."""
+        while True:
+            entry = heapq.heappop(self._heap)
+            if self._entries.get(entry[-1]) is entry:
+                return self._entries.pop(entry[-1])[-1]
+
+    def numbers(self) -> tuple[int, ...]:
+        """The rows' numbers, in the order in which they would be taken."""
+        return tuple(entry[-1] for entry in sorted(self._entries.values()))

@@ -1,0 +1,30 @@
+"""What A* needs to know about a problem."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+Point = Hashable
+Cost = Any  # Decimal where a table is printed, float where only the answer matters
+
+
+def alphabetical(point: Point) -> Any:
+    """A sort key for names, with the numbers inside them taken by value: G2 before G10."""
+    parts = re.split(r"([0-9]{1,100})", str(point).casefold())
+    return [int(part) if i % 2 else part for i, part in enumerate(parts)], str(point)
+
+
+def no_heuristic(point: Point) -> Cost:
+    return 0
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A search problem given by functions. `successors` yields (point, cost of the step)."""
+
+    start: Point
+    is_goal: Callable[[Any], bool]
+    successors: Callable[[Any], Iterable[tuple[Any, Cost]]]
+    heuristic: Callable[[Any], Cost] = no_heuristic
+    order: Callable[[Any], Any] = alphabetical

@@ -1,0 +1,133 @@
+"""The record of a search. Every table, tree, slide and mark is a view of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from planner.errors import InputError
+from planner.search.astar import Search
+from planner.search.events import Event, Row
+from planner.search.open_list import OpenList
+from planner.search.problem import Cost, Point, Problem
+from planner.search.rules import REVISIT, TIES
+
+MAX_ROWS = 20_000
+MAX_SOLVE_ROWS = 2_000_000
+_LEAVES_OPEN = ("taken", "reached", "dead end")
+
+
+class Step(NamedTuple):
+    """The state after one row has left Open and been dealt with. Step 0 writes the start."""
+
+    number: int
+    events: tuple[Event, ...]
+    rows: tuple[Row, ...]
+    open: tuple[Row, ...]  # in the order in which they would be taken
+    closed: tuple[Row, ...]  # in the order in which they were taken
+
+    @property
+    def taken(self) -> Row | None:
+        return self.events[0].row if self.number else None
+
+
+@dataclass(frozen=True)
+class Trace:
+    problem: Problem
+    revisit: str
+    ties: str
+    events: tuple[Event, ...]
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        """The table in the order written, holding its final values."""
+        changes = ("added", "crossed out", "lowered")
+        return tuple({e.row.number: e.row for e in self.events if e.kind in changes}.values())
+
+    @cached_property
+    def taken(self) -> tuple[Row, ...]:
+        """The rows as they left Open, the goal included and dead ends left out."""
+        return tuple(e.row for e in self.events if e.kind in ("taken", "reached"))
+
+    @property
+    def expanded(self) -> list[Point]:
+        return [row.point for row in self.taken]
+
+    @cached_property
+    def path_rows(self) -> tuple[Row, ...]:
+        last = self.events[-1]
+        return ancestry(self.rows, last.row) if last.kind == "reached" else ()
+
+    @property
+    def path(self) -> list[Point]:
+        """The points from the start to the goal; empty when there is no path."""
+        return [row.point for row in self.path_rows]
+
+    @property
+    def cost(self) -> Cost | None:
+        return self.path_rows[-1].g if self.path_rows else None
+
+    @cached_property
+    def batches(self) -> tuple[tuple[Event, ...], ...]:
+        """The events of each step."""
+        batches: list[list[Event]] = [[]]
+        for event in self.events:
+            if event.kind in _LEAVES_OPEN:
+                batches.append([])
+            batches[-1].append(event)
+        return tuple(map(tuple, batches))
+
+    def steps(self) -> Iterator[Step]:
+        """Replay the events."""
+        rows: dict[int, Row] = {}
+        closed: dict[Point, Row] = {}
+        waiting = OpenList(TIES[self.ties], self.problem.order)
+        for number, events in enumerate(self.batches):
+            for kind, row, _ in events:
+                if kind in ("added", "lowered", "crossed out"):
+                    rows[row.number] = row
+                if kind in ("added", "lowered"):
+                    waiting.put(row)
+                if kind in ("crossed out", *_LEAVES_OPEN):
+                    waiting.discard(row)
+                if kind in ("reopened", "taken", "reached"):
+                    closed.pop(row.point, None)
+                if kind in ("taken", "reached"):
+                    closed[row.point] = row
+            on_open = tuple(rows[i] for i in waiting.numbers())
+            yield Step(number, events, tuple(rows.values()), on_open, tuple(closed.values()))
+
+
+def ancestry(table: Sequence[Row], row: Row) -> tuple[Row, ...]:
+    """The rows from the start to this one."""
+    chain = [row]
+    while chain[-1].parent_row is not None:
+        chain.append(table[chain[-1].parent_row])
+    return tuple(reversed(chain))
+
+
+def record(problem: Problem, revisit: str, ties: str) -> tuple[Event, ...]:
+    """Run the search and keep its events, up to the limit."""
+    search, events = Search(problem, REVISIT[revisit], TIES[ties]), []
+    for event in search.run():
+        events.append(event)
+        if len(search.table) > MAX_ROWS or len(events) > 50 * MAX_ROWS:
+            why = "that is too long to trace; `solve` gives the shortest path"
+            if revisit == "tree":
+                why = (
+                    "a tree search remembers nothing, so it can go round a cycle for ever; "
+                    "choose another --revisit rule"
+                )
+            raise InputError(f"the search stopped at its limit of {MAX_ROWS:,} rows: {why}")
+    return tuple(events)
+
+
+def shortest(problem: Problem) -> tuple[Row, ...]:
+    """The rows along a shortest path, or none. The heuristic must be consistent."""
+    search = Search(problem, REVISIT["never"], TIES["last-in"])
+    for event in search.run():
+        if event.kind == "reached":
+            return ancestry(search.table, event.row)
+        if len(search.table) > MAX_SOLVE_ROWS:
+            raise InputError(f"no goal was reached within the limit of {MAX_SOLVE_ROWS:,} rows")
+    return ()
