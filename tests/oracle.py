@@ -52,6 +52,8 @@ def shortest_length(polygons, walls, boundary, start, finish):
             {math.atan2(y // math.gcd(x, y), x // math.gcd(x, y)) for x, y in rays}
         ) or [0]
         middles = [(a + b) / 2 for a, b in pairwise([*angles, angles[0] + math.tau])]
+        if len(angles) == 1:  # beyond the tip of a wall, one node for each side
+            middles = [middles[0] - 0.3, middles[0] + 0.3]
         spots = [
             (v[0] + round(HAIR * math.cos(a)), v[1] + round(HAIR * math.sin(a))) for a in middles
         ]

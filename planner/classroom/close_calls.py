@@ -63,7 +63,7 @@ def close_sight_lines(
     crosses &= (
         np.minimum(np.minimum(abs(off_a), abs(off_b)), np.minimum(abs(near), abs(far))) > margin
     )
-    doubtful = grazes & ~crosses.any(1)
+    doubtful = np.asarray(grazes & ~crosses.any(1))
     lines = np.stack(np.broadcast_arrays(origin, targets[doubtful]), axis=1)
     doubtful[doubtful] = ~shapely.intersects(cores, shapely.linestrings(lines))
     return doubtful

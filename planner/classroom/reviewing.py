@@ -184,7 +184,10 @@ def _paths(lesson: Lesson, edges: Edges, to_goal: Mapping[Point, Cost]) -> Itera
         routes, waiting = {exercise.start: [exercise.start]}, deque([exercise.start])
         while waiting:
             if exercise.is_goal(point := waiting.popleft()):
-                message = f"There are several shortest paths, such as {chain(best)} and {chain(routes[point])}."
+                message = (
+                    f"There are several shortest paths, such as {chain(best)} and "
+                    f"{chain(routes[point])}."
+                )
                 yield Finding("several shortest paths", message, tuple(routes[point]))
                 return
             for other in tight[point]:
@@ -198,7 +201,10 @@ def _ties(lesson: Lesson) -> Iterator[Finding]:
         ties = list(group)
         first = ties[0][1]
         points = first.point, *(rival.point for _, _, rival in ties)
-        message = f"Step {number}: {listed(points)} tie at {lesson.show(first.f)}, so the tie rule decides the order."
+        message = (
+            f"Step {number}: {listed(points)} tie at {lesson.show(first.f)}, so the tie rule "
+            "decides the order."
+        )
         yield Finding("tie", message, points)
 
 
@@ -216,7 +222,8 @@ def _ruler(lesson: Lesson, maze: Maze) -> Iterator[Finding]:
         paths = f"from {old.parent} ({show(old.g)}) and from {new.parent} ({show(new.g)})"
         yield Finding(
             "close totals",
-            f"Step {step.number}: the paths to {old.point} {paths} are too close to call with a ruler.",
+            f"Step {step.number}: the paths to {old.point} {paths} are too close to call with a "
+            "ruler.",
             (old.point,),
         )
 
@@ -232,9 +239,12 @@ def _ruler(lesson: Lesson, maze: Maze) -> Iterator[Finding]:
     for point in dict.fromkeys(p for p in lesson.expanded if not maze.is_goal(p)):
         for i in np.flatnonzero(
             close_sight_lines(maze.xy(point), spots, maze.graph.space.segments, cores, margin)
-        ):
+        ).tolist():
             if (targets[i], point) not in seen:
                 seen.add((point, targets[i]))
                 state = "clear" if targets[i] in dict(maze.steps(point)) else "blocked"
-                message = f"The line from {point} to {targets[i]} is {state}, but passes within a millimetre of a corner."
+                message = (
+                    f"The line from {point} to {targets[i]} is {state}, but passes within a "
+                    "millimetre of a corner."
+                )
                 yield Finding("close sight line", message, (point, targets[i]))

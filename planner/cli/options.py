@@ -56,7 +56,10 @@ Paper = Annotated[str, Option(help="a4 or letter.", metavar="SIZE")]
 Distances = Annotated[
     str | None,
     Option(
-        help="How students get a scene's distances: ruler, coordinates or table. By default, the first that works.",
+        help=(
+            "How students get a scene's distances: ruler, coordinates or table. By default, the "
+            "first that works."
+        ),
         metavar="WAY",
     ),
 ]

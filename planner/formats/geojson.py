@@ -44,7 +44,7 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
 
 
 def features(document: Any) -> Iterator[tuple[str, dict[str, Any], Any]]:
-    """Each feature's name for messages, its properties with keys in lower case, and its geometry."""
+    """Each feature's name for messages, its properties (keys in lower case) and its geometry."""
     for number, feature in enumerate(feature_list(document), 1):
         name = f"feature {number}"
         if feature is None:

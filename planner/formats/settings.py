@@ -41,7 +41,8 @@ def read_settings(document: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError('"planner" must be an object such as {"unit": "cm"}')
     if (version := given.get("version", VERSION)) not in (VERSION, str(VERSION), None):
         raise InputError(
-            f"this is format version {quote(version)}, and this planner reads version {VERSION}; upgrade it"
+            f"this is format version {quote(version)}, and this planner reads version {VERSION}; "
+            "upgrade it"
         )
     settings = members(given, _KEYS, 'the "planner" member')
     for key in "unit", "title":

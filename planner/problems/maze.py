@@ -65,7 +65,7 @@ class Maze(Exercise):
 
     def _letter(self) -> list[str]:
         """Name every free sector of every drawn vertex, and return the names in label order."""
-        graph, space = self.graph, self.graph.space
+        space = self.graph.space
         labels = self._labels()
         reserved = {spelling(name) for name in (*self.nodes, *labels.values())}
         automatic = (name for name in map(letters, count()) if spelling(name) not in reserved)

@@ -34,7 +34,8 @@ class GraphDiagram(Diagram):
         centres, clutter = lay_out(graph, sizes, width, height)
         if clutter >= 900:
             raise InputError(
-                "the graph is too crowded to draw legibly; use fewer points or shorter names, or `planner solve`"
+                "the graph is too crowded to draw legibly; use fewer points or shorter names, "
+                "or `planner solve`"
             )
         extent = np.ptp(centres, axis=0)
         self.height = float(extent[1] + sizes[:, 1].max() + 12)
@@ -77,7 +78,7 @@ class GraphDiagram(Diagram):
         bends = [0] * (not two_way) + [
             side * bend for bend in (7, 13, 19, 26, 34, 44) for side in (1, -1)
         ]
-        choices = []
+        choices: list[tuple[int, int, Any]] = []
         for bend in bends:
             control = (p + q) / 2 + bend * normal
             curve = (1 - _ALONG) ** 2 * p + 2 * _ALONG * (1 - _ALONG) * control + _ALONG**2 * q

@@ -96,7 +96,9 @@ class MazeDiagram(Diagram):
         spots = beside(text, anchor, directions, gaps + 1.5 * text.bold)
         swing = np.minimum(swing, 2 * np.pi - swing)
         # A label belongs in its own sector, in sight of its vertex and nearer to it than to others.
-        others = np.array([xy for xy in self.at.values() if xy != self.at[point]] or [[np.inf] * 2])
+        others = np.array(
+            [xy for xy in self.at.values() if xy != self.at[point]] or [(np.inf, np.inf)]
+        )
         closer = norm(spots[:, None] - others).min(1) < norm(spots - anchor) + 0.5
         leaders = shapely.linestrings(np.stack([anchor + 0.3 * directions, spots], axis=1))
         costs = 3 * gaps + 2 * swing + 14 * (swing > width / 2) + 12 * closer

@@ -140,7 +140,9 @@ def _sight_lines(scene: Scene) -> Floats:
         ground.space, ground.surface.to_plane(np.array(scene.given_ends).reshape(-1, 2)).tolist()
     )
     nodes = np.arange(len(graph.xy))
-    pairs = [(node, other) for node in nodes for other in graph.neighbours(node, nodes[node:])]
+    pairs = [
+        (node, other) for node in nodes.tolist() for other in graph.neighbours(node, nodes[node:])
+    ]
     return graph.xy[np.array(pairs, int).reshape(-1, 2)]
 
 

@@ -130,7 +130,7 @@ def _add_boxes(flow: Flow, lesson: Lesson, filled: bool) -> None:
     marks: list[Mark] = []
     for i, (name, (contents, _)) in enumerate(zip(("Open", "Closed"), lists)):
         caption = Text(3, 1.5, name, 8, True)
-        framed = [
+        framed: list[Mark] = [
             box((0, 1.5, width, 1.5 + height), None, INK, 0.35),
             box(caption.bounds(1), PAPER),
             caption,

@@ -51,8 +51,8 @@ class Tree:
                 ]
             )
         self._cost_width, self.at = cost, polyline(xy)
-        self.width, self.height = (
-            xy.max(0) + [pitch / 2 if downwards else self.node / 2 + 1, 8]
+        self.width, self.height = np.add(
+            xy.max(0), [pitch / 2 if downwards else self.node / 2 + 1, 8]
         ).tolist()
 
     def _arrange(self) -> tuple[np.ndarray, np.ndarray]:
@@ -142,7 +142,8 @@ def add_tree_form(flow: Flow, lesson: Lesson, filled: bool) -> None:
     tree = max(trees, key=lambda tree: min(scale(tree, whole_page), 0.85))
     if scale(tree, whole_page) < _SMALLEST:
         raise InputError(
-            f"a tree of {len(lesson.rows)} nodes this shape does not fit a page; use --layout table or lists"
+            f"a tree of {len(lesson.rows)} nodes this shape does not fit a page; use --layout "
+            "table or lists"
         )
     flow.heading("Visited, in order, each with its score f", height)
     flow.add(

@@ -73,7 +73,10 @@ def _moves(lesson: Lesson) -> str:
             "Edges go only the way of their arrows." if exercise.directed else "Edges go both ways."
         )
         return f"{way} Goals have a double ring."
-    moves = "A point's successors are all the vertices in sight of it. A step may touch a corner or follow an edge, but never cross an obstacle or wall"
+    moves = (
+        "A point's successors are all the vertices in sight of it. A step may touch a corner or "
+        "follow an edge, but never cross an obstacle or wall"
+    )
     if isinstance(exercise, Maze) and len(set(exercise.graph.space.tail)) < len(
         exercise.graph.space.tail
     ):
@@ -166,7 +169,9 @@ def _changes(lesson: Lesson, parent: Row, events: Sequence[Event]) -> Iterator[s
     if added := [f"{r.point} ({sums(r)})" for r, _ in of_kind("added") if r.number not in replaced]:
         yield f"add {listed(added)}"
     for old, new in of_kind("crossed out"):
-        yield f"replace {new.point} ({sums(new)}), which saves {show(old.g - new.g)} on {show(old.g)}"
+        yield (
+            f"replace {new.point} ({sums(new)}), which saves {show(old.g - new.g)} on {show(old.g)}"
+        )
     if lowered := [
         f"{new.point} (g = {show(old.g)} − {show(old.g - new.g)} = {show(new.g)})"
         for new, old in of_kind("lowered")

@@ -130,7 +130,8 @@ class Worksheet:
             said.append(
                 (
                     "Cells.",
-                    "g goes at the top left, h at the top right and f at the bottom right, with an arrow to the parent. S is the start and G a goal.",
+                    "g goes at the top left, h at the top right and f at the bottom right, with "
+                    "an arrow to the parent. S is the start and G a goal.",
                 )
             )
         return said

@@ -82,7 +82,8 @@ class FreeSpace:
     def outlines(self) -> Outlines:
         """The edges as rings that would merge into this same space."""
         following, seen = self.following.tolist(), [False] * len(self.tail)
-        walk, sizes = [], []
+        walk: list[int] = []
+        sizes = []
         for first in range(len(following)):
             edge, before = first, len(walk)
             while not seen[edge]:
@@ -134,7 +135,8 @@ def _node_with_pins(
     starts = np.flatnonzero(outlines.line[:-1] == outlines.line[1:])
     lone = len(outlines.xy) + np.arange(len(pins))
     ends = np.concatenate([np.column_stack([starts, starts + 1]), np.column_stack([lone, lone])])
-    rise, solid = (np.pad(x[starts], (0, len(pins))) for x in (outlines.rise, outlines.solid))
+    rise = np.pad(outlines.rise[starts], (0, len(pins)))
+    solid = np.pad(outlines.solid[starts], (0, len(pins)))
     drawn = Edges(ends, rise, solid, np.ones(len(ends), bool))
     vertices, edges, became = node(np.concatenate([outlines.xy, pins]), drawn, tolerance)
     real = edges.ends[:, 0] != edges.ends[:, 1]

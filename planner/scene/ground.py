@@ -110,7 +110,10 @@ class Ground:
         cause = "outside the boundary"
         places = shapely.points([point, *([] if self.flat else self._turned(point))])
         if self.bare.contains(spot):
-            cause = f"{self._room(spot):.6g} from an outline, less than the clearance of {self.clearance:g}"
+            cause = (
+                f"{self._room(spot):.6g} from an outline, less than the clearance of "
+                f"{self.clearance:g}"
+            )
         else:
             for shape in self.shapes:
                 area = shape.rings[:1] if shape.role == "boundary" else shape.rings

@@ -81,7 +81,7 @@ def simple_parts(geometry: Any, name: str, depth: int = 0) -> Iterator[tuple[str
             f"{name}: unknown geometry type {quote(kind)}; {suggest(kind, GEOMETRY_TYPES)}"
         )
     key = {"GeometryCollection": "geometries", "FeatureCollection": "features"}.get(kind)
-    members = geometry.get(key or "coordinates")
+    members: Any = geometry.get(key or "coordinates")
     if not _is_list(members):
         raise InputError(f'{name}: a {kind} needs a list called "{key or "coordinates"}"')
     for member in [members] if kind in _SIMPLE else members:
