@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from planner.render.exports import export
     from planner.render.plots import plot
     from planner.render.worksheets import worksheet
+    from planner.routing import Router
 
 # These load on first use, as matplotlib and numba are slow to import.
 _LAZY = {
+    "Router": "routing",
     "export": "render.exports",
     "plot": "render.plots",
     "review": "classroom.reviewing",
@@ -33,6 +35,7 @@ __all__ = [
     "Path",
     "PlannerError",
     "Problem",
+    "Router",
     "Scene",
     "Trace",
     "dumps",

@@ -46,9 +46,7 @@ class Maze(Exercise):
         self.ground = Ground(scene.shapes, ends, scene.crs, 0, precision=2e-3)
         self.unit = scene.unit if self.ground.flat or scene.unit in METRES else "m"
         self.plane_units = 1 if self.ground.flat else METRES[str(self.unit)]  # in one `unit`
-        entries = [
-            self.ground.enter(end, "finish" if i else "start").entry for i, end in enumerate(ends)
-        ]
+        entries = [end.entry for end in self.ground.enter_all(ends)]
         self.graph = VisibilityGraph(self.ground.space, entries)
         self.start = "Start"
         several = len(ends) > 2

@@ -31,17 +31,15 @@ def solve(problem: Any, *, start: Any = None, finish: Any = None, snap: bool = F
     if start is not None or finish is not None:
         scene = scene.replace(start=start, finish=finish)
     points, ground = scene.ends(), scene.ground
-    first, *lasts = (
-        ground.enter(p, "finish" if i else "start", snap=snap) for i, p in enumerate(points)
-    )
-    if len(ground.space.tail) <= SMALL:
-        return solve_on_graph(ground, first, lasts)
-    from planner.routing import Router  # numba is slow to import
+    if len(ground.space.tail) > SMALL:
+        from planner.routing import Router  # numba is slow to import
 
-    return Router(scene).between(first, lasts)
+        return Router(scene).path(points[0], points[1:], snap=snap)
+    first, *lasts = ground.enter_all(points, snap=snap)
+    return _solve_on_graph(ground, first, lasts)
 
 
-def solve_on_graph(ground: Ground, start: End, finishes: Sequence[End]) -> Path:
+def _solve_on_graph(ground: Ground, start: End, finishes: Sequence[End]) -> Path:
     """A* on the visibility graph, finding a node's edges only when it is expanded."""
     graph = VisibilityGraph(ground.space, [end.entry for end in (start, *finishes)])
     goals = {node: end for end, nodes in zip(finishes, graph.nodes_at[1:]) for node in nodes}

@@ -50,30 +50,31 @@ class Ground:
         bounded = any(shape.role == "boundary" for shape in shapes)
         merged = merge(drawn, bounded=bounded, tolerance=tolerance_of(drawn.xy), pins=pins)
         self.space = self.bare = self.surface.project(merged)
-        self._slack = 2 * self.surface.error
+        self.slack = 2 * self.surface.error
         if clearance:
             from planner.scene.clearance import EXCESS, shrink
 
             self.space = shrink(self.bare, self.surface, clearance, self.surface.to_plane(points))
-            self._slack += EXCESS * clearance + self._slack + 16 * self.space.tolerance
+            self.slack += EXCESS * clearance + self.slack + 16 * self.space.tolerance
 
-    def enter(self, point: XY, role: str, *, snap: bool = False) -> End:
-        """Admit an end, or raise BlockedEnd."""
-        spot = self.surface.to_plane(np.array([point]))[0]
-        if self.space.contains(spot):
-            return End(point, _pair(spot))
-        return self.rescue(point, snap=snap) or self._refuse(point, spot, role)
+    def enter_all(self, points: Sequence[XY], *, snap: bool = False) -> list[End]:
+        """Admit a start and then the finishes, or raise BlockedEnd."""
+        ends: list[End] = []
+        for point, spot in zip(points, self.surface.to_plane(np.array(points))):
+            end = End(point, _pair(spot)) if self.space.contains(spot) else self.rescue(point, snap=snap)
+            ends.append(end or self._refuse(point, spot, "finish" if ends else "start"))
+        return ends
 
     def rescue(self, point: XY, *, snap: bool) -> End | None:
         """Admit a blocked end by snapping, or if only polygons standing for curves block it."""
-        if not (snap or self._slack):
+        if not (snap or self.slack):
             return None
         spot = self.surface.to_plane(np.array([point]))[0]
         free = self.space.nearest(spot, self.surface.stretch(spot))
         if free is None:
             return None
         gap = float(self.surface.distance(spot, free))
-        if gap <= self._slack and self._room(spot) >= self.clearance - self.space.tolerance:
+        if gap <= self.slack and self._room(spot) >= self.clearance - self.space.tolerance:
             return End(point, _pair(free))
         return End(self._in_file(free), _pair(free), gap) if snap else None
 

@@ -9,6 +9,7 @@ from planner.scene.predicates import Floats, norm
 class Surface:
     """The flat surface, where the two are the same. `earth.Earth` is the other."""
 
+    latitude: float | None = None  # of the plane's origin, as `geodesic` needs it
     error = 0.0  # how far a straight edge in the plane may stray from the edge that was drawn
 
     def to_plane(self, xy: Floats) -> Floats:

@@ -1,0 +1,231 @@
+"""The Router: checks what it is given, picks a strategy, and calls the kernels."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from planner.errors import BlockedEnd, InputError, NoPath, quote
+from planner.routing.hub_labels import NO_INDEX
+from planner.routing.indexing import build_index
+from planner.routing.mesh import NONE, build_mesh
+from planner.routing.queries import FINISH_BLOCKED, START_BLOCKED, answer
+from planner.routing.workers import cores, run_jobs
+from planner.routing.workspace import Workspace, new_workspace
+from planner.scene import Path, Scene
+from planner.scene.ground import End, show
+from planner.scene.predicates import XY, Bools, Floats
+from planner.scene.shapes import points_of, positions
+
+Progress = Callable[[str, float], None]
+MAX_MATRIX_POINTS = 10_000
+_TRIAL = 8  # queries searched to learn what the rest would cost
+_INDEX_COST = 12  # building the index costs about this many steps, times nodes ** 1.5
+_NEVER = np.zeros(1, bool)
+
+
+class Router:
+    """Shortest paths between many pairs of points in one scene.
+
+    A router can be shared between threads, and pickled. Batches use `threads` cores (all, by
+    default). The query index is built only if it fits in `memory` megabytes; without it every
+    query is searched, with the same answers. `progress(task, fraction)` is told of long work.
+    """
+
+    def __init__(
+        self, scene: Scene, *, memory: float = 1500, threads: int | None = None, progress: Progress | None = None
+    ) -> None:
+        if not isinstance(scene, Scene):
+            raise InputError("routing needs a polygon scene; for a graph or a grid, use solve")
+        if not 0 <= memory < math.inf or (threads is not None and threads < 1):
+            raise InputError("memory must be 0 or more megabytes, and threads 1 or more")
+        self._ground, self._memory, self._threads = scene.ground, memory, threads
+        self._mesh = build_mesh(self._ground.space, self._ground.surface.latitude)
+        self._index, self._index_tried, self._steps = NO_INDEX, False, 0
+        self._start_afresh(progress)
+
+    def _start_afresh(self, progress: Progress | None) -> None:
+        self._progress = progress or (lambda task, fraction: None)
+        self._preparing, self._idle = threading.Lock(), list[Workspace]()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("_progress", "_preparing", "_idle")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_afresh(None)
+
+    def prepare(self) -> bool:
+        """Build the query index now. Returns whether it fitted in the memory budget."""
+
+        def build(_: None, stop: Bools) -> Any:
+            return build_index(self._mesh, self._memory * 1e6, stop, lambda done: self._progress("Indexing", done))
+
+        with self._preparing:
+            if not self._index_tried:
+                self._index = run_jobs(build, [None])[0] or NO_INDEX
+                self._index_tried = True
+                self._progress("Indexing", 1)
+        return bool(len(self._index.first))
+
+    def path(self, start: Any, finish: Any, *, snap: bool = False) -> Path:
+        """The shortest path to the finish, or to the nearest of several.
+
+        Raises NoPath, or BlockedEnd unless `snap` may move the end to the nearest free point.
+        """
+        starts, finishes = points_of(start, "the start"), points_of(finish, "the finish")
+        if len(starts) != 1 or not finishes:
+            raise InputError("a path needs one start and at least one finish")
+        points = [*starts, *finishes]
+        entries = self._to_plane(np.array(points)).tolist()
+        ends = [End(point, (x, y)) for point, (x, y) in zip(points, entries)]
+        if len(finishes) == 1 and (path := self._between(*ends)):
+            return path
+        first, *lasts = self._ground.enter_all(points, snap=snap)
+        return self._to_nearest(first, lasts)
+
+    def _to_nearest(self, start: End, finishes: Sequence[End]) -> Path:
+        straight = self._ground.surface.distance(np.array(start.entry), np.array([end.entry for end in finishes]))
+        best = None
+        for i in np.argsort(straight, kind="stable").tolist():
+            if best and straight[i] >= best.length:
+                break
+            try:
+                path = self._between(start, finishes[i])
+            except NoPath:
+                continue
+            if path is None:
+                raise BlockedEnd(f"{show(start.point)} or {show(finishes[i].point)} has no free space beside it")
+            best = path if best is None or path.length < best.length else best
+        if best is None:
+            raise NoPath
+        return best
+
+    def _between(self, start: End, finish: End) -> Path | None:
+        """None if an end is blocked."""
+
+        def find(_: None, stop: Bools) -> tuple[float, list[XY]]:
+            ends, length = np.array([[*start.entry, *finish.entry]]), np.empty(1)
+            with self._workspace() as work:
+                work.route[0] = NONE
+                answer(self._mesh, self._index, work, ends, length, True, stop)
+                nodes = self._mesh.nodes[work.route[: (work.route == NONE).argmax()][::-1]]
+                return length[0], list(zip(nodes["x"].tolist(), nodes["y"].tolist()))
+
+        quick = len(self._index.first) or len(self._mesh.nodes) < 5000
+        length, corners = find(None, _NEVER) if quick else run_jobs(find, [None])[0]
+        if length == math.inf:
+            raise NoPath
+        return None if length < 0 else self._ground.path(start, corners, finish)
+
+    def lengths(self, starts: Any, finishes: Any, *, snap: bool = False) -> Floats:
+        """The length for each row of two (n, 2) arrays; inf where cut off or blocked."""
+        lengths = self._batch(starts, finishes, snap)[0]
+        return np.where(lengths < 0, np.inf, lengths)
+
+    def routes(self, starts: Any, finishes: Any, *, snap: bool = False) -> tuple[Floats, list[str], Floats]:
+        """`lengths`, with each row's status and how far snapping moved its two ends."""
+        lengths, moved = self._batch(starts, finishes, snap)
+        words = {START_BLOCKED: "start blocked", FINISH_BLOCKED: "finish blocked", math.inf: "no path"}
+        statuses = [words.get(length, "ok") for length in lengths.tolist()]
+        return np.where(lengths < 0, np.inf, lengths), statuses, moved
+
+    def matrix(self, points: Any, *, snap: bool = False) -> Floats:
+        """The (n, n) table of lengths between points. A blocked point's whole row is inf."""
+        xy = _rows(points, "the points")
+        if len(xy) > MAX_MATRIX_POINTS:
+            raise InputError(f"{len(xy):,} points are more than the limit of {MAX_MATRIX_POINTS:,} for a matrix")
+        entries, hops, _ = self._enter(xy, np.arange(len(xy)), snap)
+        table = np.empty((len(xy), len(xy)))
+        band = max(1, 1_000_000 // max(len(xy), 1))
+        for top in range(0, len(xy), band):
+            i, j = np.triu_indices(min(band, len(xy) - top), top, len(xy))
+            i = i + top
+            lengths = self._run(np.hstack([entries[i], entries[j]]), (top / len(xy), min(1, (top + band) / len(xy))))
+            table[i, j] = table[j, i] = np.where(lengths < 0, np.inf, lengths + (hops[i] + hops[j]) * (i != j))
+        return table
+
+    def _batch(self, starts: Any, finishes: Any, snap: bool) -> tuple[Floats, Floats]:
+        a, b = _rows(starts, "the starts"), _rows(finishes, "the finishes")
+        if len(a) != len(b) and 1 not in (len(a), len(b)):
+            raise InputError(f"there are {len(a):,} starts and {len(b):,} finishes; give as many of each")
+        xy = np.hstack(np.broadcast_arrays(a, b)).reshape(-1, 2)
+        lengths, moved = self._run(self._to_plane(xy).reshape(-1, 4)), np.zeros((len(xy) // 2, 2))
+        again = np.flatnonzero(lengths < 0)
+        if len(again) and (snap or self._ground.slack):
+            entries, hops, shifts = self._enter(xy, (2 * again[:, None] + [0, 1]).ravel(), snap)
+            retried = self._run(entries.reshape(-1, 4))
+            lengths[again] = retried + hops.reshape(-1, 2).sum(1) * (retried >= 0)
+            moved[again] = shifts.reshape(-1, 2)
+        return lengths, moved
+
+    def _enter(self, xy: Floats, rows: Any, snap: bool) -> tuple[Floats, Floats, Floats]:
+        """For some rows: where the kernels take over, the hop to there, and any snapping."""
+        entries, (hops, moved) = self._to_plane(xy[rows]), np.zeros((2, len(rows)))
+        blocked = np.empty(len(rows))
+        with self._workspace() as work:
+            answer(self._mesh, NO_INDEX, work, np.hstack([entries, entries]), blocked, False, _NEVER)
+        for i in np.flatnonzero(blocked < 0):
+            if end := self._ground.rescue(tuple(xy[rows[i]].tolist()), snap=snap):
+                entries[i], hops[i], moved[i] = end.entry, self._ground.hop(end), end.moved
+        return entries, hops, moved
+
+    def _to_plane(self, xy: Floats) -> Floats:
+        plane, frame = self._ground.surface.to_plane(xy), self._mesh.frame
+        if not self._ground.space.bounded and np.abs(plane - frame[:2]).max(initial=0) > frame.reach:
+            raise InputError("a point lies over a billion times the scene's size away from it; check the coordinates")
+        return plane
+
+    def _run(self, ends: Floats, share: tuple[float, float] = (0, 1)) -> Floats:
+        """Answer a batch, building the index first if a trial shows that it will pay."""
+        lengths = np.empty(len(ends))
+        if not self._index_tried:
+            stride, before = len(ends) // _TRIAL + 1, self._steps
+            trial = ends[::stride].copy()
+            self._spread(trial, lengths[: len(trial)], share[:1] * 2)
+            if stride == 1:
+                return lengths
+            if self._steps + (self._steps - before) * stride > _INDEX_COST * len(self._mesh.nodes) ** 1.5:
+                self.prepare()
+        self._spread(ends, lengths, share)
+        return lengths
+
+    def _spread(self, ends: Floats, lengths: Floats, share: Sequence[float]) -> None:
+        index, threads = self._index, self._threads or cores()
+        size = 4096 if len(index.first) else max(1, min(64, len(ends) // (4 * threads)))
+
+        def task(first: int, stop: Bools) -> int:
+            with self._workspace() as work:
+                work.steps[0] = 0
+                answer(self._mesh, index, work, ends[first : first + size], lengths[first : first + size], False, stop)
+                self._progress("Routing", share[0] + (share[1] - share[0]) * min(1, (first + size) / len(ends)))
+                return int(work.steps[0])
+
+        if len(index.first) and (threads == 1 or len(ends) <= size):
+            for first in range(0, len(ends), size):
+                task(first, _NEVER)
+        else:
+            self._steps += sum(run_jobs(task, range(0, len(ends), size), threads))
+
+    @contextmanager
+    def _workspace(self) -> Iterator[Workspace]:
+        try:
+            work = self._idle.pop()
+        except IndexError:
+            work = new_workspace(self._mesh)
+        yield work
+        self._idle.append(work)
+
+
+def _rows(points: Any, name: str) -> Floats:
+    """Points as an (n, 2) array; a single point makes one row."""
+    try:
+        xy = np.asarray(points, float)
+    except (TypeError, ValueError):
+        xy = np.array(points_of(list(points), name) if np.iterable(points) else points_of(points, name))
+    if xy.size and xy.ndim not in (1, 2):
+        raise InputError(f"{name} must have shape (n, 2), not {quote(xy.shape)}")
+    return positions(np.atleast_2d(xy), name) if xy.size else np.empty((0, 2))

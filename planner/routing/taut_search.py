@@ -1,0 +1,58 @@
+"""A* that finds a corner's edges only when it is expanded, and only the taut ones.
+
+It needs no preparation, and its memory is proportional to the scene however much is visible.
+"""
+
+import numpy as np
+
+from planner.routing.compiling import inner
+from planner.routing.mesh import NONE, Mesh, Records
+from planner.routing.sight import STRAIGHT, distance, is_tangent, seen_from_node
+from planner.routing.workspace import Workspace, pop, push
+from planner.scene.predicates import Bools
+
+
+@inner
+def search(
+    mesh: Mesh, work: Workspace, near_start: Records, near_finish: Records, x: float, y: float, stop: Bools
+) -> float:
+    """The length from the start to the finish at (x, y), leaving the path in `work.route`."""
+    visits, to_finish, queue = work.visits, work.through, work.queue
+    for sighting in near_finish:
+        to_finish[sighting.node] = sighting.length
+    best, last = np.inf, np.int64(NONE)
+    queued, touched = np.int64(0), 0
+    node, g, seen = np.int64(NONE), 0.0, near_start
+    while True:
+        for sighting in seen:
+            visit, there = visits[sighting.node], mesh.nodes[sighting.node]
+            if g + sighting.length >= visit.g:
+                continue
+            if visit.g == np.inf:
+                work.touched[touched] = sighting.node
+                touched += 1
+            visit.g, visit.parent, visit.arriving = g + sighting.length, node, sighting.arriving
+            if visit.g + to_finish[sighting.node] < best:
+                best, last = visit.g + to_finish[sighting.node], sighting.node
+            if is_tangent(there, sighting.arriving):
+                queued = push(queue, queued, sighting.node, visit.g + distance(mesh.frame, there.x, there.y, x, y))
+        if not queued or queue.heap[0].key >= best or stop[0]:
+            break
+        queued -= 1
+        node = pop(queue, queued)
+        g, arriving, width = visits[node].g, visits[node].arriving, mesh.nodes[node].width
+        # Going on without wrapping round the corner could be cut short.
+        low = 0.0 if arriving >= STRAIGHT else arriving + STRAIGHT
+        high = width if arriving <= width - STRAIGHT else arriving - STRAIGHT
+        count = seen_from_node(mesh, work, node, low, high, work.near_start) if low <= high else 0
+        seen = work.near_start[:count]
+
+    length = 0
+    while last != NONE:
+        work.route[length], last, length = last, visits[last].parent, length + 1
+    work.route[length] = NONE
+    for node in work.touched[:touched]:
+        visits[node].g, queue.place[node] = np.inf, NONE
+    for sighting in near_finish:
+        to_finish[sighting.node] = np.inf
+    return best
