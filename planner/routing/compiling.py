@@ -58,7 +58,9 @@ class _Announcer(event.Listener):
     def on_start(self, started: Any) -> None:
         if not self.told and started.data["dispatcher"].py_func.__module__.startswith("planner."):
             self.told = True
-            logging.getLogger("planner").warning("Compiling the router. This happens once, and takes some seconds.")
+            logging.getLogger("planner").warning(
+                "Compiling the router. This happens once, and takes some seconds."
+            )
 
     def on_end(self, ended: Any) -> None:
         pass

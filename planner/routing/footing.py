@@ -30,7 +30,9 @@ def find_footings(mesh: Mesh, x: float, y: float, footings: Records, touched: In
         for side in range(3 * touched[done], 3 * touched[done] + 3):
             px, py = _nearest_on_side(gates, side, x, y)
             beyond = mesh.twin[side] // 3
-            if (px - x) ** 2 + (py - y) ** 2 > frame.tolerance**2 or _holds(touched, reached, beyond):
+            if (px - x) ** 2 + (py - y) ** 2 > frame.tolerance**2 or _holds(
+                touched, reached, beyond
+            ):
                 continue
             touched[reached] = beyond
             reached += 1

@@ -18,66 +18,87 @@ from planner.scene.predicates import Ints
 LABEL = np.dtype([("length", "f8"), ("hub", "u4"), ("angle", "f4")])
 
 
-class Index(NamedTuple):
+class HubLabels(NamedTuple):
     first: Ints  # node v's labels are first[v]:first[v + 1]; a node does not list itself
     labels: Records  # LABEL
     toward: Ints  # by label: the next node on the way to the hub
 
 
-NO_INDEX = Index(np.empty(0, np.int64), np.empty(0, LABEL), np.empty(0, np.int32))
+NO_LABELS = HubLabels(np.empty(0, np.int64), np.empty(0, LABEL), np.empty(0, np.int32))
+
+
+_FIRST_SHARE = 0.1
 
 
 @inner
-def look_up(index: Index, work: Workspace, near_start: Records, near_finish: Records) -> tuple[float, int]:
-    """The shortest length by way of corners, and the hub that it passes."""
+def look_up(
+    index: HubLabels, work: Workspace, near_start: Records, near_finish: Records
+) -> tuple[float, int]:
+    """The shortest length by way of corners, and the hub that it passes.
+
+    The corners that lie most nearly on the straight line go first. The path that they give
+    rules out every corner whose bound is no less.
+    """
     first, labels, through, touched = index.first, index.labels, work.through, work.touched
-    count = 0
-    for sighting in near_start:
-        touched[count] = sighting.node
-        count += through[sighting.node] == np.inf
-        through[sighting.node] = min(through[sighting.node], sighting.length)
-        low, high = _taut_run(first, labels, sighting)
-        for label in labels[low:high]:
-            known = through[label.hub]
-            touched[np.uint64(count)] = label.hub
-            count += known == np.inf
-            through[label.hub] = min(known, sighting.length + label.length)
-    best, hub = np.inf, NONE
-    for sighting in near_finish:
-        if through[sighting.node] + sighting.length < best:
-            best, hub = through[sighting.node] + sighting.length, sighting.node
-        low, high = _taut_run(first, labels, sighting)
-        for label in labels[low:high]:
-            length = through[label.hub] + label.length + sighting.length
-            if length < best:
-                best, hub = length, label.hub
+    best, hub, count = np.inf, NONE, 0
+    done, limit = -1.0, max(_first_limit(index, near_start), _first_limit(index, near_finish))
+    while done < best:
+        for sighting in near_start:
+            if done < sighting.bound <= limit:
+                touched[count] = sighting.node
+                count += through[sighting.node] == np.inf
+                through[sighting.node] = min(through[sighting.node], sighting.length)
+                i, end, step, widest = _taut_run(first, sighting)
+                while i != end and step * labels[np.uint64(i)].angle <= widest:
+                    label, i = labels[np.uint64(i)], i + step
+                    known, length = through[label.hub], sighting.length + label.length
+                    touched[np.uint64(count)] = label.hub
+                    count += known == np.inf
+                    through[label.hub] = length if length < known else known
+        for sighting in near_finish:
+            if sighting.bound <= min(limit, best):
+                if through[sighting.node] + sighting.length < best:
+                    best = through[sighting.node] + sighting.length
+                    hub = sighting.node
+                i, end, step, widest = _taut_run(first, sighting)
+                while i != end and step * labels[np.uint64(i)].angle <= widest:
+                    label, i = labels[np.uint64(i)], i + step
+                    total = through[label.hub] + label.length + sighting.length
+                    if total < best:
+                        best = total
+                        hub = label.hub
+        done = limit
+        limit = best
     for node in touched[:count]:
         through[np.uint32(node)] = np.inf
     return best, hub
 
 
 @inline
-def _taut_run(first: Ints, labels: Records, sighting: Records) -> tuple[int, int]:
-    low, high = first[sighting.node], first[sighting.node + 1]
-    if sighting.arriving < STRAIGHT:
-        return _bisect(labels, low, high, sighting.arriving + STRAIGHT), high
-    if sighting.arriving > 4 - STRAIGHT:
-        return low, _bisect(labels, low, high, sighting.arriving - STRAIGHT)
-    return low, high
+def _first_limit(index: HubLabels, near_end: Records) -> float:
+    least, total = np.inf, 0.0
+    for sighting in near_end:
+        least, total = min(least, sighting.bound), total + sighting.bound
+        # Nothing waits for this read, so all the runs are fetched from memory at once.
+        sighting.leaving = index.labels[
+            np.uint64(max(_taut_run(index.first, sighting)[0], 0))
+        ].angle
+    return least + _FIRST_SHARE * (total / len(near_end) - least) if len(near_end) else 0.0
 
 
 @inline
-def _bisect(labels: Records, low: int, high: int, angle: float) -> int:
-    count = high - low
-    while count > 1:
-        half = count >> 1
-        low += half * (labels[np.uint64(low + half - 1)].angle < angle)
-        count -= half
-    return low + (count == 1 and labels[np.uint64(low)].angle < angle)
+def _taut_run(first: Ints, sighting: Records) -> tuple[int, int, int, float]:
+    """Where to begin and end reading labels, the step, and a limit on step × angle."""
+    low, high = first[np.uint64(sighting.node)], first[np.uint64(sighting.node + 1)]
+    back = np.int64(sighting.arriving < STRAIGHT)
+    step = 1 - 2 * back
+    both_ways = (sighting.arriving >= STRAIGHT) & (sighting.arriving <= 4 - STRAIGHT)
+    limit = step * sighting.arriving - STRAIGHT + 5 * both_ways
+    return low + back * (high - 1 - low), high + back * (low - 1 - high), step, limit
 
 
 @inner
-def write_way_to_hub(index: Index, near_end: Records, hub: int, route: Ints) -> int:
+def write_way_to_hub(index: HubLabels, near_end: Records, hub: int, route: Ints) -> int:
     """Write the nodes from an end to the hub, both included, and return their number."""
     best, node = np.inf, NONE
     for sighting in near_end:
@@ -95,7 +116,7 @@ def write_way_to_hub(index: Index, near_end: Records, hub: int, route: Ints) -> 
 
 
 @inner
-def _label_for(index: Index, node: int, hub: int) -> int:
+def _label_for(index: HubLabels, node: int, hub: int) -> int:
     for label in range(index.first[node], index.first[node + 1]):
         if index.labels[label].hub == hub:
             return label

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.routing.compiling import inline, inner, kernel
-from planner.routing.hub_labels import Index
+from planner.routing.hub_labels import HubLabels
 from planner.routing.mesh import NONE
 from planner.routing.sight import STRAIGHT
 from planner.routing.tangent_graph import TangentGraph
@@ -70,7 +70,9 @@ def _spread(draft: Draft, through: Floats, node: int, offset: float) -> None:
     for k in range(draft.count[node]):
         if k and k % BLOCK == 0:
             block = draft.next_block[block]
-        through[draft.hub[block * BLOCK + k % BLOCK]] = draft.length[block * BLOCK + k % BLOCK] + offset
+        through[draft.hub[block * BLOCK + k % BLOCK]] = (
+            draft.length[block * BLOCK + k % BLOCK] + offset
+        )
 
 
 @inner
@@ -132,7 +134,7 @@ def add_hubs(graph: TangentGraph, draft: Draft, work: Workspace, hubs: Ints, sto
 
 
 @kernel
-def pack(draft: Draft, work: Workspace, index: Index, slots: Ints) -> None:
+def pack(draft: Draft, work: Workspace, index: HubLabels, slots: Ints) -> None:
     """Copy each node's labels, less its own, into the index in order of angle."""
     for node in range(len(draft.count)):
         block, queued = node, np.int64(0)

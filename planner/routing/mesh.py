@@ -20,7 +20,9 @@ Records = Any  # a numpy record array of the dtype named beside it
 
 # What is met on entering a triangle through a side: the vertex opposite, its node, and the
 # sides entered next by passing to its left and right (NONE where an outline is in the way).
-GATE = np.dtype([("x", "f8"), ("y", "f8"), ("node", "i4"), ("left", "i4"), ("right", "i4")], align=True)
+GATE = np.dtype(
+    [("x", "f8"), ("y", "f8"), ("node", "i4"), ("left", "i4"), ("right", "i4")], align=True
+)
 # A corner that a path can pass: the far end of its outgoing edge, the width of its sector,
 # its neighbours along the outline, and the side facing it in the sector's first triangle.
 NODE = np.dtype(
@@ -172,5 +174,8 @@ def _fill_hints(mesh: Mesh) -> None:
     for i in range(columns):
         triangle = np.int64(mesh.hints[max(i - 1, 0), 0])
         for j in range(rows):
-            x, y = frame.left + (i + 0.5) / frame.per_cell, frame.bottom + (j + 0.5) / frame.per_cell
+            x, y = (
+                frame.left + (i + 0.5) / frame.per_cell,
+                frame.bottom + (j + 0.5) / frame.per_cell,
+            )
             mesh.hints[i, j] = triangle = walk(mesh, triangle, x, y)

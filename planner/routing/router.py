@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from planner.errors import BlockedEnd, InputError, NoPath, quote
-from planner.routing.hub_labels import NO_INDEX
-from planner.routing.indexing import build_index
+from planner.routing.indexing import NO_INDEX, build_index
 from planner.routing.mesh import NONE, build_mesh
 from planner.routing.queries import FINISH_BLOCKED, START_BLOCKED, answer
 from planner.routing.workers import cores, run_jobs
@@ -23,7 +22,7 @@ from planner.scene.shapes import points_of, positions
 Progress = Callable[[str, float], None]
 MAX_MATRIX_POINTS = 10_000
 _TRIAL = 8  # queries searched to learn what the rest would cost
-_INDEX_COST = 12  # building the index costs about this many steps, times nodes ** 1.5
+_INDEX_COST = 4000  # building the index costs about this many steps for each node
 _NEVER = np.zeros(1, bool)
 
 
@@ -36,7 +35,12 @@ class Router:
     """
 
     def __init__(
-        self, scene: Scene, *, memory: float = 1500, threads: int | None = None, progress: Progress | None = None
+        self,
+        scene: Scene,
+        *,
+        memory: float = 1500,
+        threads: int | None = None,
+        progress: Progress | None = None,
     ) -> None:
         if not isinstance(scene, Scene):
             raise InputError("routing needs a polygon scene; for a graph or a grid, use solve")
@@ -52,7 +56,9 @@ class Router:
         self._preparing, self._idle = threading.Lock(), list[Workspace]()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k not in ("_progress", "_preparing", "_idle")}
+        return {
+            k: v for k, v in vars(self).items() if k not in ("_progress", "_preparing", "_idle")
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -62,14 +68,16 @@ class Router:
         """Build the query index now. Returns whether it fitted in the memory budget."""
 
         def build(_: None, stop: Bools) -> Any:
-            return build_index(self._mesh, self._memory * 1e6, stop, lambda done: self._progress("Indexing", done))
+            return build_index(
+                self._mesh, self._memory * 1e6, stop, lambda done: self._progress("Indexing", done)
+            )
 
         with self._preparing:
             if not self._index_tried:
                 self._index = run_jobs(build, [None])[0] or NO_INDEX
                 self._index_tried = True
                 self._progress("Indexing", 1)
-        return bool(len(self._index.first))
+        return bool(len(self._index.hubs.first) or len(self._index.landmarks.lengths))
 
     def path(self, start: Any, finish: Any, *, snap: bool = False) -> Path:
         """The shortest path to the finish, or to the nearest of several.
@@ -88,7 +96,9 @@ class Router:
         return self._to_nearest(first, lasts)
 
     def _to_nearest(self, start: End, finishes: Sequence[End]) -> Path:
-        straight = self._ground.surface.distance(np.array(start.entry), np.array([end.entry for end in finishes]))
+        straight = self._ground.surface.distance(
+            np.array(start.entry), np.array([end.entry for end in finishes])
+        )
         best = None
         for i in np.argsort(straight, kind="stable").tolist():
             if best and straight[i] >= best.length:
@@ -98,7 +108,9 @@ class Router:
             except NoPath:
                 continue
             if path is None:
-                raise BlockedEnd(f"{show(start.point)} or {show(finishes[i].point)} has no free space beside it")
+                raise BlockedEnd(
+                    f"{show(start.point)} or {show(finishes[i].point)} has no free space beside it"
+                )
             best = path if best is None or path.length < best.length else best
         if best is None:
             raise NoPath
@@ -115,7 +127,7 @@ class Router:
                 nodes = self._mesh.nodes[work.route[: (work.route == NONE).argmax()][::-1]]
                 return length[0], list(zip(nodes["x"].tolist(), nodes["y"].tolist()))
 
-        quick = len(self._index.first) or len(self._mesh.nodes) < 5000
+        quick = len(self._index.hubs.first) or len(self._mesh.nodes) < 5000
         length, corners = find(None, _NEVER) if quick else run_jobs(find, [None])[0]
         if length == math.inf:
             raise NoPath
@@ -126,10 +138,16 @@ class Router:
         lengths = self._batch(starts, finishes, snap)[0]
         return np.where(lengths < 0, np.inf, lengths)
 
-    def routes(self, starts: Any, finishes: Any, *, snap: bool = False) -> tuple[Floats, list[str], Floats]:
+    def routes(
+        self, starts: Any, finishes: Any, *, snap: bool = False
+    ) -> tuple[Floats, list[str], Floats]:
         """`lengths`, with each row's status and how far snapping moved its two ends."""
         lengths, moved = self._batch(starts, finishes, snap)
-        words = {START_BLOCKED: "start blocked", FINISH_BLOCKED: "finish blocked", math.inf: "no path"}
+        words = {
+            START_BLOCKED: "start blocked",
+            FINISH_BLOCKED: "finish blocked",
+            math.inf: "no path",
+        }
         statuses = [words.get(length, "ok") for length in lengths.tolist()]
         return np.where(lengths < 0, np.inf, lengths), statuses, moved
 
@@ -137,21 +155,29 @@ class Router:
         """The (n, n) table of lengths between points. A blocked point's whole row is inf."""
         xy = _rows(points, "the points")
         if len(xy) > MAX_MATRIX_POINTS:
-            raise InputError(f"{len(xy):,} points are more than the limit of {MAX_MATRIX_POINTS:,} for a matrix")
+            raise InputError(
+                f"{len(xy):,} points are more than the limit of {MAX_MATRIX_POINTS:,} for a matrix"
+            )
         entries, hops, _ = self._enter(xy, np.arange(len(xy)), snap)
         table = np.empty((len(xy), len(xy)))
         band = max(1, 1_000_000 // max(len(xy), 1))
         for top in range(0, len(xy), band):
             i, j = np.triu_indices(min(band, len(xy) - top), top, len(xy))
             i = i + top
-            lengths = self._run(np.hstack([entries[i], entries[j]]), (top / len(xy), min(1, (top + band) / len(xy))))
-            table[i, j] = table[j, i] = np.where(lengths < 0, np.inf, lengths + (hops[i] + hops[j]) * (i != j))
+            lengths = self._run(
+                np.hstack([entries[i], entries[j]]), (top / len(xy), min(1, (top + band) / len(xy)))
+            )
+            table[i, j] = table[j, i] = np.where(
+                lengths < 0, np.inf, lengths + (hops[i] + hops[j]) * (i != j)
+            )
         return table
 
     def _batch(self, starts: Any, finishes: Any, snap: bool) -> tuple[Floats, Floats]:
         a, b = _rows(starts, "the starts"), _rows(finishes, "the finishes")
         if len(a) != len(b) and 1 not in (len(a), len(b)):
-            raise InputError(f"there are {len(a):,} starts and {len(b):,} finishes; give as many of each")
+            raise InputError(
+                f"there are {len(a):,} starts and {len(b):,} finishes; give as many of each"
+            )
         xy = np.hstack(np.broadcast_arrays(a, b)).reshape(-1, 2)
         lengths, moved = self._run(self._to_plane(xy).reshape(-1, 4)), np.zeros((len(xy) // 2, 2))
         again = np.flatnonzero(lengths < 0)
@@ -167,7 +193,9 @@ class Router:
         entries, (hops, moved) = self._to_plane(xy[rows]), np.zeros((2, len(rows)))
         blocked = np.empty(len(rows))
         with self._workspace() as work:
-            answer(self._mesh, NO_INDEX, work, np.hstack([entries, entries]), blocked, False, _NEVER)
+            answer(
+                self._mesh, NO_INDEX, work, np.hstack([entries, entries]), blocked, False, _NEVER
+            )
         for i in np.flatnonzero(blocked < 0):
             if end := self._ground.rescue(tuple(xy[rows[i]].tolist()), snap=snap):
                 entries[i], hops[i], moved[i] = end.entry, self._ground.hop(end), end.moved
@@ -175,8 +203,14 @@ class Router:
 
     def _to_plane(self, xy: Floats) -> Floats:
         plane, frame = self._ground.surface.to_plane(xy), self._mesh.frame
-        if not self._ground.space.bounded and np.abs(plane - frame[:2]).max(initial=0) > frame.reach:
-            raise InputError("a point lies over a billion times the scene's size away from it; check the coordinates")
+        if (
+            not self._ground.space.bounded
+            and np.abs(plane - frame[:2]).max(initial=0) > frame.reach
+        ):
+            raise InputError(
+                "a point lies over a billion times the scene's size away from it; check the "
+                "coordinates"
+            )
         return plane
 
     def _run(self, ends: Floats, share: tuple[float, float] = (0, 1)) -> Floats:
@@ -188,23 +222,33 @@ class Router:
             self._spread(trial, lengths[: len(trial)], share[:1] * 2)
             if stride == 1:
                 return lengths
-            if self._steps + (self._steps - before) * stride > _INDEX_COST * len(self._mesh.nodes) ** 1.5:
+            if self._steps + (self._steps - before) * stride > _INDEX_COST * len(self._mesh.nodes):
                 self.prepare()
         self._spread(ends, lengths, share)
         return lengths
 
     def _spread(self, ends: Floats, lengths: Floats, share: Sequence[float]) -> None:
         index, threads = self._index, self._threads or cores()
-        size = 4096 if len(index.first) else max(1, min(64, len(ends) // (4 * threads)))
+        size = 4096 if len(index.hubs.first) else max(1, min(64, len(ends) // (4 * threads)))
 
         def task(first: int, stop: Bools) -> int:
             with self._workspace() as work:
                 work.steps[0] = 0
-                answer(self._mesh, index, work, ends[first : first + size], lengths[first : first + size], False, stop)
-                self._progress("Routing", share[0] + (share[1] - share[0]) * min(1, (first + size) / len(ends)))
+                answer(
+                    self._mesh,
+                    index,
+                    work,
+                    ends[first : first + size],
+                    lengths[first : first + size],
+                    False,
+                    stop,
+                )
+                self._progress(
+                    "Routing", share[0] + (share[1] - share[0]) * min(1, (first + size) / len(ends))
+                )
                 return int(work.steps[0])
 
-        if len(index.first) and (threads == 1 or len(ends) <= size):
+        if len(index.hubs.first) and (threads == 1 or len(ends) <= size):
             for first in range(0, len(ends), size):
                 task(first, _NEVER)
         else:
@@ -225,7 +269,9 @@ def _rows(points: Any, name: str) -> Floats:
     try:
         xy = np.asarray(points, float)
     except (TypeError, ValueError):
-        xy = np.array(points_of(list(points), name) if np.iterable(points) else points_of(points, name))
+        xy = np.array(
+            points_of(list(points), name) if np.iterable(points) else points_of(points, name)
+        )
     if xy.size and xy.ndim not in (1, 2):
         raise InputError(f"{name} must have shape (n, 2), not {quote(xy.shape)}")
     return positions(np.atleast_2d(xy), name) if xy.size else np.empty((0, 2))

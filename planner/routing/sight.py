@@ -33,13 +33,12 @@ def angle_at(node: Records, x: float, y: float) -> float:
     """A stand-in for the angle to a point: it grows with it, and a half turn adds exactly 2."""
     along = (node.next_x - node.x) * (x - node.x) + (node.next_y - node.y) * (y - node.y)
     aside = orientation(node.x, node.y, node.next_x, node.next_y, x, y)
-    share = along / (abs(along) + abs(aside))
-    return 1 - share if aside >= 0 else 3 + share
+    return 2 - np.copysign(1 + along / (abs(along) + abs(aside)), aside + 0.0)
 
 
 @inline
 def is_tangent(node: Records, angle: float) -> bool:
-    return angle >= STRAIGHT or angle <= node.width - STRAIGHT
+    return (angle >= STRAIGHT) | (angle <= node.width - STRAIGHT)
 
 
 @inner
@@ -58,7 +57,9 @@ def _open(wedge: Records, side: int, rx: float, ry: float, lx: float, ly: float)
 
 
 @inner
-def _expand(gates: Records, work: Workspace, waiting: int, x: float, y: float, seen: Records, count: int) -> int:
+def _expand(
+    gates: Records, work: Workspace, waiting: int, x: float, y: float, seen: Records, count: int
+) -> int:
     """Follow the waiting wedges from (x, y), adding the nodes inside them to `seen`."""
     wedges, steps = work.wedges, 0
     while waiting:
@@ -84,33 +85,34 @@ def _expand(gates: Records, work: Workspace, waiting: int, x: float, y: float, s
 
 
 @inner
-def seen_from_end(mesh: Mesh, work: Workspace, footings: Records, x: float, y: float, seen: Records) -> int:
-    """The nodes to which a line from an end is tangent. Returns their number."""
-    gates, kept = mesh.gates, 0
-    for footing in footings:
-        count, waiting = kept + 0, np.int64(0)
-        for side in range(3 * footing.triangle, 3 * footing.triangle + 3):
-            gate, other = gates[side], gates[next_side(side)]
-            seen[count].node = gate.node
-            count += gate.node != NONE
-            _open(work.wedges[waiting], gate.left, gate.x, gate.y, other.x, other.y)
-            waiting += 1
-        for i in range(kept, _expand(gates, work, waiting, footing.x, footing.y, seen, count)):
-            node, sighting = mesh.nodes[seen[i].node], seen[kept]
-            sighting.node, sighting.arriving = seen[i].node, angle_at(node, footing.x, footing.y)
-            sighting.length = distance(mesh.frame, x, y, node.x, node.y)
-            kept += is_tangent(node, sighting.arriving)
-    return kept
+def seen_from_footing(
+    mesh: Mesh, work: Workspace, footing: Records, seen: Records, count: int
+) -> int:
+    """Add the nodes that a footing sees to `seen`, and return how many it then holds."""
+    gates, waiting = mesh.gates, np.int64(0)
+    for side in range(3 * footing.triangle, 3 * footing.triangle + 3):
+        gate, other = gates[side], gates[next_side(side)]
+        seen[count].node = gate.node
+        count += gate.node != NONE
+        _open(work.wedges[waiting], gate.left, gate.x, gate.y, other.x, other.y)
+        waiting += 1
+    return _expand(gates, work, waiting, footing.x, footing.y, seen, count)
 
 
 @inner
-def seen_from_node(mesh: Mesh, work: Workspace, origin: int, low: float, high: float, seen: Records) -> int:
+def seen_from_node(
+    mesh: Mesh, work: Workspace, origin: int, low: float, high: float, seen: Records
+) -> int:
     """The nodes that a node sees at angles from `low` to `high`, and perhaps a few more."""
     gates, here = mesh.gates, mesh.nodes[origin]
     low, high = low - SLACK, high + SLACK
     count, waiting, side, begins = np.int64(0), np.int64(0), np.int64(here.side), 0.0
     while side != NONE and begins <= high:
-        first, last, onward = gates[next_side(side)], gates[previous_side(side)], round_apex(gates, side)
+        first, last, onward = (
+            gates[next_side(side)],
+            gates[previous_side(side)],
+            round_apex(gates, side),
+        )
         ends = here.width if onward == NONE else angle_at(here, last.x, last.y)
         if ends >= low:
             rx, ry = _ray(mesh.frame, here, low) if begins < low - SLACK else (first.x, first.y)
@@ -124,7 +126,10 @@ def seen_from_node(mesh: Mesh, work: Workspace, origin: int, low: float, high: f
     count = _expand(gates, work, waiting, here.x, here.y, seen, count)
     for i in range(count):
         there = mesh.nodes[seen[i].node]
-        seen[i].leaving, seen[i].arriving = angle_at(here, there.x, there.y), angle_at(there, here.x, here.y)
+        seen[i].leaving, seen[i].arriving = (
+            angle_at(here, there.x, there.y),
+            angle_at(there, here.x, here.y),
+        )
     # Along a wall, only the outline can tell which side a line is on.
     if low <= 0 and here.following != NONE:
         seen[count].node, seen[count].leaving = here.following, 0
@@ -147,7 +152,11 @@ def in_sight(gates: Records, a: Records, b: Records) -> bool:
     side = NONE
     for corner in range(3 * a.triangle, 3 * a.triangle + 3):
         right, left = gates[corner], gates[next_side(corner)]
-        if orientation(a.x, a.y, b.x, b.y, right.x, right.y) < 0 < orientation(a.x, a.y, b.x, b.y, left.x, left.y):
+        if (
+            orientation(a.x, a.y, b.x, b.y, right.x, right.y)
+            < 0
+            < orientation(a.x, a.y, b.x, b.y, left.x, left.y)
+        ):
             side = right.left
     while side != NONE and side // 3 != b.triangle:
         gate = gates[side]

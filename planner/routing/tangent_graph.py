@@ -10,7 +10,9 @@ from planner.routing.sight import STRAIGHT, is_tangent, seen_from_node
 from planner.routing.workspace import Workspace
 from planner.scene.predicates import Bools, Ints
 
-EDGE = np.dtype([("length", "f8"), ("leaving", "f4"), ("arriving", "f4"), ("node", "u4")], align=True)
+EDGE = np.dtype(
+    [("length", "f8"), ("leaving", "f4"), ("arriving", "f4"), ("node", "u4")], align=True
+)
 
 
 class TangentGraph(NamedTuple):
@@ -33,6 +35,8 @@ def fill_graph(mesh: Mesh, work: Workspace, graph: TangentGraph, stop: Bools) ->
                 edge = graph.edges[count]
                 edge.length, edge.node = sighting.length, sighting.node
                 edge.leaving, edge.arriving = sighting.leaving, sighting.arriving
-                count += is_tangent(mesh.nodes[sighting.node], sighting.arriving)
+                count += is_tangent(mesh.nodes[sighting.node], sighting.arriving) and is_tangent(
+                    mesh.nodes[origin], sighting.leaving
+                )
         graph.first[origin + 1] = count
     return True

@@ -1,11 +1,13 @@
 """A* that finds a corner's edges only when it is expanded, and only the taut ones.
 
 It needs no preparation, and its memory is proportional to the scene however much is visible.
+With landmarks it reads stored edges instead, and has a better heuristic.
 """
 
 import numpy as np
 
 from planner.routing.compiling import inner
+from planner.routing.landmarks import Landmarks, aim, lower_bound, stored_edges
 from planner.routing.mesh import NONE, Mesh, Records
 from planner.routing.sight import STRAIGHT, distance, is_tangent, seen_from_node
 from planner.routing.workspace import Workspace, pop, push
@@ -14,12 +16,22 @@ from planner.scene.predicates import Bools
 
 @inner
 def search(
-    mesh: Mesh, work: Workspace, near_start: Records, near_finish: Records, x: float, y: float, stop: Bools
+    mesh: Mesh,
+    landmarks: Landmarks,
+    work: Workspace,
+    near_start: Records,
+    near_finish: Records,
+    x: float,
+    y: float,
+    stop: Bools,
 ) -> float:
     """The length from the start to the finish at (x, y), leaving the path in `work.route`."""
     visits, to_finish, queue = work.visits, work.through, work.queue
     for sighting in near_finish:
         to_finish[sighting.node] = sighting.length
+    guided = len(landmarks.lengths) > 0
+    if guided:
+        aim(landmarks, near_finish, work.target)
     best, last = np.inf, np.int64(NONE)
     queued, touched = np.int64(0), 0
     node, g, seen = np.int64(NONE), 0.0, near_start
@@ -35,7 +47,10 @@ def search(
             if visit.g + to_finish[sighting.node] < best:
                 best, last = visit.g + to_finish[sighting.node], sighting.node
             if is_tangent(there, sighting.arriving):
-                queued = push(queue, queued, sighting.node, visit.g + distance(mesh.frame, there.x, there.y, x, y))
+                h = distance(mesh.frame, there.x, there.y, x, y)
+                if guided:
+                    h = max(h, lower_bound(landmarks, sighting.node, work.target))
+                queued = push(queue, queued, sighting.node, visit.g + h)
         if not queued or queue.heap[0].key >= best or stop[0]:
             break
         queued -= 1
@@ -44,7 +59,11 @@ def search(
         # Going on without wrapping round the corner could be cut short.
         low = 0.0 if arriving >= STRAIGHT else arriving + STRAIGHT
         high = width if arriving <= width - STRAIGHT else arriving - STRAIGHT
-        count = seen_from_node(mesh, work, node, low, high, work.near_start) if low <= high else 0
+        count = np.int64(0)
+        if guided:
+            count = stored_edges(landmarks.graph, node, low, high, work.near_start)
+        elif low <= high:
+            count = seen_from_node(mesh, work, node, low, high, work.near_start)
         seen = work.near_start[:count]
 
     length = 0

@@ -17,7 +17,9 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_jobs(task: Callable[[Job, Bools], Result], jobs: Sequence[Job], threads: int = 1) -> list[Result]:
+def run_jobs(
+    task: Callable[[Job, Bools], Result], jobs: Sequence[Job], threads: int = 1
+) -> list[Result]:
     """Call task(job, stop) for each job. Kernels return soon after `stop[0]` is set."""
     stop = np.zeros(1, bool)
     pool = ThreadPoolExecutor(threads)

@@ -9,14 +9,23 @@ from planner.routing.mesh import NONE, Mesh, Records
 from planner.scene.predicates import Floats, Ints
 
 # An open wedge of sight, about to enter a side.
-WEDGE = np.dtype([("right_x", "f8"), ("right_y", "f8"), ("left_x", "f8"), ("left_y", "f8"), ("side", "i8")])
-# A node in sight: how far it is, and the angles at which the line leaves and arrives.
-SIGHTING = np.dtype([("length", "f8"), ("leaving", "f4"), ("arriving", "f4"), ("node", "i8")])
+WEDGE = np.dtype(
+    [("right_x", "f8"), ("right_y", "f8"), ("left_x", "f8"), ("left_y", "f8"), ("side", "i8")]
+)
+# A node in sight: how far it is, and the angles at which the line leaves and arrives. From an
+# end, `bound` is the least that a path this way could measure.
+SIGHTING = np.dtype(
+    [("length", "f8"), ("bound", "f8"), ("leaving", "f4"), ("arriving", "f4"), ("node", "i8")]
+)
 # A point strictly inside a free triangle, which stands for an end.
 FOOTING = np.dtype([("x", "f8"), ("y", "f8"), ("triangle", "i8")])
-VISIT = np.dtype([("g", "f8"), ("settled", "f8"), ("arriving", "f4"), ("parent", "i4"), ("taut", "?")], align=True)
+VISIT = np.dtype(
+    [("g", "f8"), ("settled", "f8"), ("arriving", "f4"), ("parent", "i4"), ("taut", "?")],
+    align=True,
+)
 ENTRY = np.dtype([("key", "f8"), ("node", "i8")])
 MAX_FOOTINGS = 4096
+LANDMARKS = 16
 
 
 class Queue(NamedTuple):
@@ -39,6 +48,7 @@ class Workspace(NamedTuple):
     touched: Ints
     queue: Queue
     route: Ints  # the nodes of the last path, from finish to start, then NONE
+    target: Floats  # see `landmarks.aim`
     steps: Ints  # one number: the triangles crossed so far, as a measure of work
 
 
@@ -47,7 +57,7 @@ def new_workspace(mesh: Mesh) -> Workspace:
     visits = np.zeros(count, VISIT)
     visits["g"] = np.inf
     return Workspace(
-        np.empty(len(mesh.region) + 2, WEDGE),
+        np.empty(len(mesh.region) + 4, WEDGE),
         np.empty(MAX_FOOTINGS, FOOTING),
         np.empty(MAX_FOOTINGS, FOOTING),
         np.empty(3 * count + 3 * MAX_FOOTINGS, SIGHTING),
@@ -57,6 +67,7 @@ def new_workspace(mesh: Mesh) -> Workspace:
         np.empty(max(2 * count, MAX_FOOTINGS), np.int32),
         Queue(np.empty(count, ENTRY), np.full(count, NONE, np.int32)),
         np.empty(2 * count, np.int32),
+        np.empty((2, LANDMARKS)),
         np.zeros(1, np.int64),
     )
 

@@ -21,5 +21,7 @@ def ground_distance(sine: float, cosine: float, ax: Any, ay: Any, bx: Any, by: A
     angle = 2 * np.arcsin(np.sqrt(half_chord_squared))
     north_a, north_b = a * (ay * cosine + RADIUS * sine), b * (by * cosine + RADIUS * sine)
     mean = (angle - np.sin(angle)) * (north_a + north_b) ** 2 / (1 - half_chord_squared)
-    spread = (angle + np.sin(angle)) * (dy * cosine + dz * sine) ** 2 / (half_chord_squared + 1e-300)
+    spread = (
+        (angle + np.sin(angle)) * (dy * cosine + dz * sine) ** 2 / (half_chord_squared + 1e-300)
+    )
     return RADIUS * (angle - FLATTENING / 8 * (mean + spread))

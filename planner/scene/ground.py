@@ -61,7 +61,11 @@ class Ground:
         """Admit a start and then the finishes, or raise BlockedEnd."""
         ends: list[End] = []
         for point, spot in zip(points, self.surface.to_plane(np.array(points))):
-            end = End(point, _pair(spot)) if self.space.contains(spot) else self.rescue(point, snap=snap)
+            end = (
+                End(point, _pair(spot))
+                if self.space.contains(spot)
+                else self.rescue(point, snap=snap)
+            )
             ends.append(end or self._refuse(point, spot, "finish" if ends else "start"))
         return ends
 
