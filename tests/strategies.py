@@ -101,3 +101,15 @@ def weighted_edges(draw):
     names, costs = st.sampled_from("SABCDEG"), st.integers(1, 9)
     edges = draw(st.lists(st.tuples(names, names, costs), min_size=3, max_size=16))
     return [("S", draw(names), draw(costs)), *edges, (draw(names), "G", draw(costs))]
+
+
+@st.composite
+def mutations(draw, data):
+    """A file with a few stretches cut out or replaced."""
+    scraps = st.binary(max_size=3) | st.sampled_from(
+        [b"-", b"0", b"1e999", b'"', b",", b";", b" ", b"%", b"\n", b"nan", b"z"]
+    )
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(data)))
+        data = data[:at] + draw(scraps) + data[at + draw(st.integers(0, 4)) :]
+    return data

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import planner
-from planner.cli import classroom, lessons, paths
+from planner.cli import batches, classroom, lessons, paths
 from planner.cli.terminal import tell
 
 app = typer.Typer(
@@ -48,7 +48,16 @@ def examples() -> None:
         print(f"example:{name:<24} {file}")
 
 
-for command in paths.solve, lessons.trace, lessons.worksheet, classroom.review, examples:
+for command in (
+    paths.solve,
+    lessons.trace,
+    lessons.worksheet,
+    batches.route,
+    batches.matrix,
+    paths.convert,
+    classroom.review,
+    examples,
+):
     app.command()(command)
 
 

@@ -26,6 +26,7 @@ def review(
     decimals: o.Decimals = None,
     start: o.Start = None,
     finish: o.Finish = None,
+    within: o.Within = None,
     planar: o.Planar = False,
     lonlat: o.Lonlat = False,
 ) -> None:
@@ -33,7 +34,7 @@ def review(
 
     Example: planner review example:better-path-found-late
     """
-    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish)
+    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
     others = {name: load_heuristic(name) for name in compare or ()}
     with about(file):
         found = planner.review(

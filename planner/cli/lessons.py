@@ -27,6 +27,7 @@ def trace(
     decimals: o.Decimals = None,
     start: o.Start = None,
     finish: o.Finish = None,
+    within: o.Within = None,
     planar: o.Planar = False,
     lonlat: o.Lonlat = False,
 ) -> None:
@@ -37,7 +38,7 @@ def trace(
     if output:
         format_of(output, TRACE_FORMATS)
         check_outputs([output], o.inputs(file, heuristic))
-    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish)
+    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
     with about(file):
         lesson = planner.trace(problem, **o.rules(revisit, ties, heuristic, decimals))
         if output:
@@ -68,6 +69,7 @@ def worksheet(
     decimals: o.Decimals = None,
     start: o.Start = None,
     finish: o.Finish = None,
+    within: o.Within = None,
     planar: o.Planar = False,
     lonlat: o.Lonlat = False,
 ) -> None:
@@ -79,7 +81,7 @@ def worksheet(
 
     if not (output or solution):
         raise planner.InputError("nothing to write; give -o SHEET, --solution KEY or both")
-    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish)
+    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
     with about(file):
         exercise = planner.problems.exercise_of(problem)
         check_printable(exercise)

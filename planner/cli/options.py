@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from planner.errors import InputError
+from planner.errors import InputError, about
 from planner.formats.loading import load, load_heuristic, locate
 from planner.problems.heuristics import HEURISTICS
+from planner.scene import Scene
 from planner.search import REVISIT, TIES
 
 
@@ -25,6 +26,13 @@ ProblemFile = Annotated[
         help="A scene, graph or grid: a file, example:NAME, or - for standard input.",
     ),
 ]
+SceneFile = Annotated[
+    str,
+    Argument(
+        metavar="SCENE",
+        help="GeoJSON, SVG, PNG, JPEG or .map; example:NAME; or - for standard input.",
+    ),
+]
 Start = Annotated[
     str | None, _reading(text="The start: X,Y, or a name in a graph or grid.", metavar="X,Y")
 ]
@@ -34,6 +42,15 @@ Finish = Annotated[
 ]
 Planar = Annotated[bool, _reading("--planar", text="Coordinates are plain x and y.")]
 Lonlat = Annotated[bool, _reading("--lonlat", text="Coordinates are longitude and latitude.")]
+Within = Annotated[
+    str | None, _reading(text="Cut out this region, and stay inside it.", metavar="W,S,E,N")
+]
+Fence = Annotated[bool, _reading(text="Close the way round the outside of a pictured maze.")]
+Clearance = Annotated[
+    float, Option(help="Keep this far from every outline; metres on the Earth.", metavar="R")
+]
+Snap = Annotated[bool, Option("--snap", help="Move a blocked end to the nearest free point.")]
+Unit = Annotated[str | None, Option(help="Lengths on the Earth in m, km or nmi.", metavar="NAME")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 Revisit = Annotated[
@@ -73,6 +90,16 @@ def open_problem(file: str, planar: bool, lonlat: bool, **options: Any) -> Any:
     if planar and lonlat:
         raise InputError("--planar and --lonlat contradict each other; give one")
     return load(file, coordinates="planar" if planar else "lonlat" if lonlat else None, **options)
+
+
+def open_scene(
+    file: str, planar: bool, lonlat: bool, clearance: float = 0, **options: Any
+) -> Scene:
+    problem = open_problem(file, planar, lonlat, **options)
+    with about(file):
+        if not isinstance(problem, Scene):
+            raise InputError("this needs a polygon scene, not a graph or a grid")
+        return problem.replace(clearance=clearance)
 
 
 def rules(

@@ -1,17 +1,18 @@
-"""The command for one shortest path."""
+"""The commands for one scene and its path: solve and convert."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
 import planner
 from planner.cli import options as o
-from planner.cli.terminal import coordinates_line, print_json, wrote
+from planner.cli.terminal import coordinates_line, print_json, tell, wrote
 from planner.errors import about
 from planner.formats.files import check_outputs, format_of, write_files
 from planner.formats.results import path_document
+from planner.problems.maze import metres_in
 from planner.render.exports import PATH_FORMATS, length_text, path_bytes
-from planner.render.wording import chain
+from planner.render.wording import chain, counted
 from planner.scene.ground import show
 
 _MOST_POINTS = 40
@@ -24,8 +25,13 @@ def solve(
     ] = None,
     graph: Annotated[bool, Option("--graph", help="Plot the visibility graph too.")] = False,
     as_json: o.AsJson = False,
+    clearance: o.Clearance = 0,
+    snap: o.Snap = False,
+    unit: o.Unit = None,
     start: o.Start = None,
     finish: o.Finish = None,
+    within: o.Within = None,
+    fence: o.Fence = True,
     planar: o.Planar = False,
     lonlat: o.Lonlat = False,
 ) -> None:
@@ -35,23 +41,35 @@ def solve(
     """
     kind = output and format_of(output, PATH_FORMATS)
     check_outputs([output] if output else [], o.inputs(file))
-    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish)
+    reading: dict[str, Any] = {"start": start, "finish": finish, "within": within, "fence": fence}
+    if clearance or unit:
+        problem = o.open_scene(file, planar, lonlat, clearance, **reading)
+    else:
+        problem = o.open_problem(file, planar, lonlat, **reading)
     with about(file):
+        if unit:
+            metres_in(problem, unit)
         try:
-            path = planner.solve(problem)
+            path = planner.solve(problem, snap=snap)
         except planner.NoPath:
             path = None
         if kind:
-            write_files({output: path_bytes(problem, path, kind, graph=graph)})
+            write_files({output: path_bytes(problem, path, kind, graph=graph, unit=unit)})
             wrote(output)
+    for end, distance in zip(("start", "finish"), path.moved if path else ()):
+        if distance:
+            tell(
+                f"Moved the {end} by {length_text(problem, distance, unit)} to the nearest "
+                "free point."
+            )
     if as_json:
         print_json(path_document(problem, path))
     else:
-        _print_path(problem, path)
+        _print_path(problem, path, unit)
     raise Exit(0 if path else 1)
 
 
-def _print_path(problem: object, path: planner.Path | None) -> None:
+def _print_path(problem: object, path: planner.Path | None, unit: str | None) -> None:
     scene = problem if isinstance(problem, planner.Scene) else None
     if path is None:
         print("No path joins the start to the finish.")
@@ -59,6 +77,33 @@ def _print_path(problem: object, path: planner.Path | None) -> None:
         points = [show(point) if scene else point for point in path.points]
         if len(points) > _MOST_POINTS:
             points[5:-5] = [f"({len(points) - 10:,} more; --json lists all)"]
-        print(f"Length: {length_text(problem, path.length)}\nPath: {chain(points)}")
+        print(f"Length: {length_text(problem, path.length, unit)}\nPath: {chain(points)}")
     if scene:
         print(coordinates_line(scene))
+
+
+def convert(
+    file: o.SceneFile,
+    output: Annotated[str, o.output("The scene (.geojson).")],
+    start: o.Start = None,
+    finish: o.Finish = None,
+    within: o.Within = None,
+    fence: o.Fence = True,
+    planar: o.Planar = False,
+    lonlat: o.Lonlat = False,
+) -> None:
+    """Turn a drawing, picture or Moving AI map into a GeoJSON scene.
+
+    Example: planner convert maze.png --start 12,8 --finish 980,990 -o maze.geojson
+    """
+    format_of(output, ["geojson", "json"])
+    check_outputs([output], o.inputs(file))
+    scene = o.open_scene(
+        file, planar, lonlat, start=start, finish=finish, within=within, fence=fence
+    )
+    planner.save(scene, output)
+    wrote(output)
+    tell(
+        f"{counted(len(scene.shapes), 'shape')}, {scene.vertex_count:,} vertices. "
+        f"{coordinates_line(scene)}"
+    )

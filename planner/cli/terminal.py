@@ -2,7 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from planner.problems import Lesson, Maze
@@ -17,6 +20,30 @@ def tell(message: object) -> None:
 
 def wrote(*files: object) -> None:
     tell(f"Wrote {wording.listed(files)}")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, float], None]]:
+    """Gives report(task, fraction): bars on a terminal, and otherwise a line now and then."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    tasks: dict[str, Any] = {}
+    last, lock = time.monotonic(), threading.Lock()
+
+    def report(task: str, fraction: float) -> None:
+        nonlocal last
+        with lock:
+            if not sys.stderr.isatty() and (task not in tasks or time.monotonic() > last + 5):
+                last = time.monotonic()
+                tell(f"{task}: {fraction:.0%}" if task in tasks else f"{task}...")
+            if task not in tasks:
+                tasks[task] = bars.add_task(task, total=1)
+            bars.update(tasks[task], completed=fraction)
+
+    bars = Progress(console=Console(stderr=True), transient=True)
+    with bars if sys.stderr.isatty() else nullcontext():
+        yield report
 
 
 def print_json(document: Mapping[str, Any]) -> None:

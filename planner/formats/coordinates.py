@@ -1,5 +1,6 @@
 """Plain x and y, or longitude and latitude?"""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -36,8 +37,13 @@ def _named(member: Any) -> str:
     name = member
     if isinstance(properties, Mapping):
         name = f"EPSG:{properties['code']}" if "code" in properties else properties.get("name")
-    if not isinstance(name, str) or not name:
+    # A PROJ string could name a file to read, so only codes and plain names pass.
+    if not isinstance(name, str) or not re.fullmatch(r"[\w:./ ()-]{1,200}", name):
         raise InputError(
             f'the "crs" member {quote(member)} names no system; use --planar or --lonlat'
         )
-    return LONLAT if name.upper().endswith(("CRS84", "EPSG::4326", "EPSG:4326")) else name
+    return (
+        LONLAT
+        if name.upper().endswith(("CRS84", "EPSG::4326", "EPSG:4326", "EPSG/0/4326"))
+        else name
+    )

@@ -29,9 +29,14 @@ def read_bytes(file: FilePath, limit: int = MAX_BYTES) -> bytes:
             raise InputError(f"cannot be read: {error.strerror}; check the name") from None
         if len(data) > limit or (file != "-" and oversize):
             raise InputError(f"the file is larger than the limit of {limit // 10**6} MB")
-        if not data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
+        if not first_character(data):
             raise InputError("the file is empty")
         return data
+
+
+def first_character(data: bytes) -> bytes:
+    """The first byte that is neither space nor part of a byte-order mark."""
+    return data.lstrip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")[:1]
 
 
 def parse_json(data: bytes) -> Any:

@@ -28,7 +28,9 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
         drawn = []
         for kind, part in simple_parts(geometry, name):
             if kind == "Point" and role in points:
-                points[role or _end_named(properties)] += [(p, name) for p in points_of(part, name)]
+                points[role or end_named(properties.get("name"))] += [
+                    (p, name) for p in points_of(part, name)
+                ]
             elif role in ("start", "finish"):
                 raise InputError(f"{name}: the {role} must be a Point, not a {kind}")
             else:
@@ -40,7 +42,16 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
     xy = np.concatenate([vertices_of(shapes), spots])
     crs = crs_of(document, coordinates or settings.get("coordinates"), xy)
     unit, title, rules = settings.get("unit"), settings.get("title"), settings["rules"]
-    return Scene(shapes, start, finishes, crs=crs, unit=unit, title=title, rules=rules)
+    return Scene(
+        shapes,
+        start,
+        finishes,
+        crs=crs,
+        unit=unit,
+        title=title,
+        rules=rules,
+        y_down=settings["y_axis"] == "down",
+    )
 
 
 def features(document: Any) -> Iterator[tuple[str, dict[str, Any], Any]]:
@@ -86,8 +97,8 @@ def role_of(properties: Mapping[str, Any], name: str) -> str | None:
         raise InputError(f"{name}: {error}") from None
 
 
-def _end_named(properties: Mapping[str, Any]) -> str | None:
-    word = str(properties.get("name")).strip().lower()
+def end_named(name: object) -> str | None:
+    word = str(name).strip().lower()
     role = _SYNONYMS.get(word, word)
     return role if role in ("start", "finish") else None
 
@@ -123,7 +134,7 @@ def _labelled(shapes: list[Shape], labels: Any, name: str) -> list[Shape]:
     return [s._replace(labels=tuple(next(names) for ring in s.rings for _ in ring)) for s in shapes]
 
 
-def feature(geometry: Any, **properties: Any) -> dict[str, Any]:
+def feature(geometry: Any, /, **properties: Any) -> dict[str, Any]:
     return {"type": "Feature", "properties": properties, "geometry": geometry}
 
 
@@ -134,6 +145,7 @@ def collection(scene: Scene, members: Sequence[Any]) -> dict[str, Any]:
         coordinates=None if projected else scene.coordinates,
         unit=scene.unit,
         title=scene.title,
+        y_axis=scene.y_down and "down",
         rules=scene.rules,
     )
     crs = {"crs": {"type": "name", "properties": {"name": scene.crs}}} if projected else {}

@@ -1,6 +1,7 @@
 """Reading any problem file, and writing one."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,14 @@ from typing import Any
 from planner.errors import InputError, about, choice, quote
 from planner.formats import geojson, graphs
 from planner.formats.examples import PREFIX, example
-from planner.formats.files import FilePath, json_text, parse_json, read_bytes, write_files
+from planner.formats.files import (
+    FilePath,
+    first_character,
+    json_text,
+    parse_json,
+    read_bytes,
+    write_files,
+)
 from planner.problems import Graph, Grid
 from planner.problems.heuristics import HEURISTICS
 from planner.scene import Scene
@@ -25,28 +33,54 @@ def locate(file: FilePath) -> FilePath:
     )
 
 
-def load(
-    file: FilePath, *, coordinates: str | None = None, start: Any = None, finish: Any = None
-) -> Any:
+def load(file: FilePath, **options: Any) -> Any:
     """Read a Scene, Graph or Grid from a file, from `example:NAME`, or from `-` (standard input).
 
-    `coordinates` is "planar" or "lonlat", and overrides the file. So do `start` and `finish`.
+    The file is GeoJSON, JSON, SVG, PNG, JPEG or a Moving AI map. For options, see `loads`.
     """
     with about(file):
-        source = locate(file)
-        return loads(read_bytes(source), coordinates=coordinates, start=start, finish=finish)
+        return loads(read_bytes(locate(file)), **options)
 
 
 def loads(
-    data: bytes, *, coordinates: str | None = None, start: Any = None, finish: Any = None
+    data: bytes,
+    *,
+    coordinates: str | None = None,
+    start: Any = None,
+    finish: Any = None,
+    within: Any = None,
+    fence: bool = True,
 ) -> Any:
-    """`load` for a file's contents."""
+    """`load` for a file's contents.
+
+    `coordinates` ("planar" or "lonlat"), `start` and `finish` override the file. `within` cuts
+    out (west, south, east, north). `fence` closes the way round the outside of a pictured maze.
+    """
     coordinates = coordinates and choice(coordinates, ("planar", "lonlat"), "coordinates")
-    document = parse_json(data)
-    if graphs.is_graph_or_grid(document):
+    if kind := _picture_kind(data):
+        from planner.formats.pictures import read_picture  # loads Pillow
+
+        if coordinates == "lonlat":
+            raise InputError("a picture has no longitude and latitude; leave out --lonlat")
+        scene = read_picture(data, kind, fence)
+    elif graphs.is_graph_or_grid(document := parse_json(data)):
+        if within is not None:
+            raise InputError("--within cuts a region out of a scene, not a graph or a grid")
         return graphs.read_graph_or_grid(document, start, finish)
-    scene = geojson.read_scene(document, coordinates)
+    else:
+        scene = geojson.read_scene(document, coordinates)
+    scene = scene if within is None else scene.within(within)
     return scene.replace(start=_typed(start, "start"), finish=_typed(finish, "finish"))
+
+
+def _picture_kind(data: bytes) -> str | None:
+    if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        return "raster"
+    if data.startswith((b"GIF8", b"BM", b"RIFF", b"II*", b"MM\0*", b"%PDF", b"PK\x03")):
+        raise InputError("this kind of file is not read; save it as GeoJSON, SVG, PNG or JPEG")
+    if first_character(data) == b"<":
+        return "svg"
+    return "map" if re.match(rb"\W*(type|height|width) ", data[:99], re.I) else None
 
 
 def _typed(end: Any, role: str) -> Any:

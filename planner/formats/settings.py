@@ -8,7 +8,7 @@ from planner.errors import InputError, choice, quote
 from planner.problems import Rules
 
 VERSION = 1
-_KEYS = ("version", "coordinates", "unit", "title", "rules")
+_KEYS = ("version", "coordinates", "unit", "title", "y_axis", "rules")
 
 
 def members(value: Mapping[Any, Any], known: Iterable[str], where: str) -> dict[str, Any]:
@@ -52,6 +52,7 @@ def read_settings(document: Mapping[str, Any]) -> dict[str, Any]:
         settings["coordinates"] = choice(
             settings["coordinates"], ("planar", "lonlat"), "coordinates"
         )
+    settings["y_axis"] = choice(settings.get("y_axis", "up"), ("up", "down"), "y_axis")
     if not isinstance(settings.setdefault("rules", {}), Mapping):
         raise InputError('"rules" must be an object such as {"ties": "first-in"}')
     Rules.of(settings["rules"])

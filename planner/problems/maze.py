@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from planner.errors import InputError
+from planner.errors import InputError, choice
 from planner.problems.exercise import Exercise, spelling
 from planner.problems.heuristics import HEURISTICS
 from planner.problems.letters import letters
@@ -23,6 +23,13 @@ MAX_VERTICES = 400
 PRIME = "′"
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4}
 METRES = {"m": 1, "km": 1000, "nmi": 1852}
+
+
+def metres_in(scene: Scene, unit: str | None) -> int:
+    """What to divide a scene's lengths by, to have them in a unit that was asked for."""
+    if unit and not scene.crs:
+        raise InputError("--unit is for scenes on the Earth; a planar scene keeps its own unit")
+    return METRES[choice(unit or "m", METRES, "unit")]
 
 
 class Maze(Exercise):

@@ -1,9 +1,14 @@
 """The coordinates in which a scene is plotted."""
 
+from typing import TYPE_CHECKING, cast
+
 from matplotlib.axes import Axes
 
 from planner.scene import Scene
 from planner.scene.predicates import Floats
+
+if TYPE_CHECKING:
+    from planner.scene.earth import Earth
 
 
 class Chart:
@@ -12,19 +17,22 @@ class Chart:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
 
-    def of_plane(self, xy: Floats) -> Floats:
-        return xy
-
     def of_file(self, xy: Floats) -> Floats:
         return xy
 
-    def of_leg(self, ends: Floats) -> Floats:
-        """A straight line in the plane."""
-        return ends
+    def of_line(self, line: Floats) -> Floats:
+        """A polyline in the solvers' plane."""
+        return line
 
     def finish(self, ax: Axes) -> None:
         ax.set_aspect("equal")
+        if self.scene.y_down:
+            ax.yaxis.set_inverted(True)
 
 
 def chart_of(scene: Scene) -> Chart:
-    return Chart(scene)
+    if scene.ground.flat:
+        return Chart(scene)
+    from planner.render.earth_charts import earth_chart  # loads pyproj
+
+    return earth_chart(scene, cast("Earth", scene.ground.surface))

@@ -22,7 +22,7 @@ def length_text(problem: Any, length: float, unit: str | None = None) -> str:
     if not isinstance(problem, Scene):
         return f"{length:.12g}"
     if problem.crs:
-        unit = unit or (problem.unit if problem.unit in METRES else "m")
+        unit = (unit or "").strip().lower() or (problem.unit if problem.unit in METRES else "m")
         return f"{length / METRES[str(unit)]:,.{1 if unit == 'm' else 3}f} {unit}"
     return f"{length:.8g} {problem.unit or ''}".strip()
 

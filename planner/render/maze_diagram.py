@@ -49,6 +49,7 @@ class MazeDiagram(Diagram):
         extent = np.ptp(drawn, axis=0)
         fit = max(extent[0] / (width - 4 * PAD), extent[1] / (height - 2 * PAD))
         self._scale = MILLIMETRES[str(maze.unit)] if true_scale else 1 / (fit or 1)
+        self._up = 1 if maze.scene.y_down else -1
         self._centre = (drawn.min(0) + drawn.max(0)) / 2
         self.width, self.height = width, max(25.0, float(extent[1] * self._scale) + 2 * PAD)
         self.at = {point: polyline([self._on_paper(maze.xy(point))])[0] for point in maze.points}
@@ -63,10 +64,13 @@ class MazeDiagram(Diagram):
         self._lengths = self._place_lengths()
 
     def _on_paper(self, xy: Floats) -> Floats:
-        return (xy - self._centre) * [self._scale, -self._scale] + [self.width / 2, self.height / 2]
+        return (xy - self._centre) * [self._scale, self._up * self._scale] + [
+            self.width / 2,
+            self.height / 2,
+        ]
 
     def _is_free(self, text: Text) -> bool:
-        offset = np.array([text.x - self.width / 2, self.height / 2 - text.y])
+        offset = np.array([text.x - self.width / 2, self._up * (text.y - self.height / 2)])
         return self.maze.graph.space.contains(self._centre + offset / self._scale)
 
     def _place_letters(self) -> list[Mark]:
@@ -92,7 +96,9 @@ class MazeDiagram(Diagram):
         opens, width = self.maze.sector(self.maze.nodes[point][0])
         preferred = opens + width / 2 if width < 2 * np.pi or not text.bold else 1.5 * np.pi
         swing, gaps = (grid.ravel() for grid in np.meshgrid(_ANGLES, _GAPS))
-        directions = np.column_stack([np.cos(preferred + swing), -np.sin(preferred + swing)])
+        directions = np.column_stack(
+            [np.cos(preferred + swing), self._up * np.sin(preferred + swing)]
+        )
         spots = beside(text, anchor, directions, gaps + 1.5 * text.bold)
         swing = np.minimum(swing, 2 * np.pi - swing)
         # A label belongs in its own sector, in sight of its vertex and nearer to it than to others.

@@ -39,7 +39,10 @@ def plot(
     chart = chart_of(scene)
     _draw_obstacles(ax, scene, chart)
     if graph:
-        lines = [chart.of_leg(leg) for leg in _sight_lines(scene)]
+        lines = [
+            chart.of_line(leg if scene.ground.flat else np.linspace(leg[0], leg[1], 9))
+            for leg in _sight_lines(scene)
+        ]
         ax.add_collection(
             LineCollection(
                 lines, colors=FAINT, linewidths=0.4, zorder=1.2, label="Visibility graph"
@@ -87,7 +90,8 @@ def plot(
 
 
 def _compound(rings: list[Floats], chart: Chart) -> Outline:
-    xy = chart.of_plane(np.concatenate(rings))
+    rings = list(map(chart.of_line, rings))
+    xy = np.concatenate(rings)
     codes = np.full(len(xy), Outline.LINETO)
     codes[np.cumsum([0, *map(len, rings[:-1])])] = Outline.MOVETO
     return Outline(xy, codes)
@@ -95,7 +99,7 @@ def _compound(rings: list[Floats], chart: Chart) -> Outline:
 
 def _draw_obstacles(ax: Axes, scene: Scene, chart: Chart) -> None:
     ground = scene.ground
-    frame = ground.surface.to_plane(vertices_of([s for s in scene.shapes if s.role == "boundary"]))
+    frame = ground.surface.to_plane(vertices_of([s for s in ground.shapes if s.role == "boundary"]))
     # The finer the scene, the finer its lines, and the darker the shading that replaces them.
     weight = float(np.clip(25 / np.sqrt(len(ground.bare.tail) + 1), 0.1, 1))
     shade = OBSTACLE if weight > 0.2 else FAINT
@@ -107,7 +111,7 @@ def _draw_obstacles(ax: Axes, scene: Scene, chart: Chart) -> None:
             ax.update_datalim(outline.vertices)
 
     if scene.clearance:
-        margin = silhouette(ground.space, frame if ground.flat else None, ground.bare)
+        margin = silhouette(ground.space, within=ground.bare)
         add(margin.fill, facecolors=CURRENT_TINT, edgecolors="none", zorder=0.9)
         add(
             margin.outlines,
@@ -117,7 +121,7 @@ def _draw_obstacles(ax: Axes, scene: Scene, chart: Chart) -> None:
             zorder=0.9,
         )
         ax.plot([], [], color=CURRENT_TINT, linewidth=7, label="Clearance")
-    bare = silhouette(ground.bare, frame if ground.flat else None)
+    bare = silhouette(ground.bare, frame)
     add(bare.fill, facecolors=shade, edgecolors="none", zorder=1)
     add(bare.outlines, facecolors="none", edgecolors=INK, linewidths=weight, zorder=1.5)
     add(

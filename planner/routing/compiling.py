@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+njit: Any = numba.njit  # its stubs leave out the options used here
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -27,6 +29,8 @@ def _cache_folder() -> str:
 
 
 _CACHE = _cache_folder()
+# Wraps a literal such as 0, for which numba would compile every callee a second time.
+integer = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:
@@ -34,22 +38,22 @@ def kernel(function: Function) -> Function:
     config: Any = numba.config
     theirs, config.CACHE_DIR = config.CACHE_DIR, _CACHE
     try:
-        return cast(Function, numba.njit(function, cache=True, _nrt=False, **_OPTIONS))
+        return cast(Function, njit(function, cache=True, _nrt=False, **_OPTIONS))
     except RuntimeError:  # no folder is writable
-        return cast(Function, numba.njit(function, _nrt=False, **_OPTIONS))
+        return cast(Function, njit(function, _nrt=False, **_OPTIONS))
     finally:
         config.CACHE_DIR = theirs
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, njit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
 
 
 def inline(function: Function) -> Function:
     """Like `inner`, for the few lines of a hot loop."""
     options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
-    return cast(Function, numba.njit(function, **options))
+    return cast(Function, njit(function, **options))
 
 
 class _Announcer(event.Listener):

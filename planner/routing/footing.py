@@ -4,9 +4,7 @@ An end that touches an outline is replaced by one point just inside each free se
 Everything after this can assume a point strictly inside a triangle, and use exact signs.
 """
 
-import numpy as np
-
-from planner.routing.compiling import inner
+from planner.routing.compiling import inner, integer
 from planner.routing.mesh import NONE, Mesh, Records, next_side, previous_side, walk
 from planner.routing.orientation import orientation
 from planner.routing.workspace import MAX_FOOTINGS
@@ -21,7 +19,7 @@ def find_footings(mesh: Mesh, x: float, y: float, footings: Records, touched: In
         return 0
     column = int(min(max((x - frame.left) * frame.per_cell, 0.0), mesh.hints.shape[0] - 1.0))
     row = int(min(max((y - frame.bottom) * frame.per_cell, 0.0), mesh.hints.shape[1] - 1.0))
-    touched[0] = home = walk(mesh, np.int64(mesh.hints[column, row]), x, y)
+    touched[0] = home = walk(mesh, integer(mesh.hints[column, row]), x, y)
     count, reached, done = 0, 1, 0
     if mesh.region[home] != NONE:
         _step_inside(gates, home, x, y, footings[0])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.routing.compiling import inline, inner
+from planner.routing.compiling import inline, inner, integer
 from planner.routing.mesh import NONE, Records
 from planner.routing.sight import STRAIGHT
 from planner.routing.workspace import Workspace
@@ -90,7 +90,7 @@ def _first_limit(index: HubLabels, near_end: Records) -> float:
 def _taut_run(first: Ints, sighting: Records) -> tuple[int, int, int, float]:
     """Where to begin and end reading labels, the step, and a limit on step × angle."""
     low, high = first[np.uint64(sighting.node)], first[np.uint64(sighting.node + 1)]
-    back = np.int64(sighting.arriving < STRAIGHT)
+    back = integer(sighting.arriving < STRAIGHT)
     step = 1 - 2 * back
     both_ways = (sighting.arriving >= STRAIGHT) & (sighting.arriving <= 4 - STRAIGHT)
     limit = step * sighting.arriving - STRAIGHT + 5 * both_ways

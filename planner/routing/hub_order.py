@@ -7,7 +7,7 @@ product; counting descendants alone would favour whatever is next to a root.
 
 import numpy as np
 
-from planner.routing.compiling import inner, kernel
+from planner.routing.compiling import inner, integer, kernel
 from planner.routing.labelling import Draft, grow_tree
 from planner.routing.mesh import NONE, Records
 from planner.routing.tangent_graph import TangentGraph
@@ -41,14 +41,14 @@ def choose_hubs(
     """
     for node in candidates:
         tallies[node].score, tallies[node].latest = 0, NONE
-    used = np.int64(0)
+    used = integer(0)
     for root in candidates:
         if used + len(tallies) > len(forest) or stop[0]:
             break
         used += _plant(
             work, work.route[: grow_tree(graph, draft, work, root)], forest, used, tallies
         )
-    queued = np.int64(0)
+    queued = integer(0)
     for node in candidates:
         queued = push(work.queue, queued, node, -np.float64(tallies[node].score))
     count, served = 0, 0

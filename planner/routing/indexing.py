@@ -38,7 +38,7 @@ def build_index(mesh: Mesh, memory: float, stop: Bools, report: Report) -> Index
     count, work = len(mesh.nodes), new_workspace(mesh)
     most_edges = int(min(memory / 8 / EDGE.itemsize, 4 * (count + 1) ** 2))
     graph = TangentGraph(np.zeros(count + 1, np.int64), np.empty(most_edges, EDGE))
-    if memory <= 16 * LANDMARKS * count or not fill_graph(mesh, work, graph, stop):
+    if not 0 < 16 * LANDMARKS * count < memory or not fill_graph(mesh, work, graph, stop):
         return None
     graph = graph._replace(edges=graph.edges[: graph.first[-1]])
     views = build_views(mesh, memory / 6, stop)
@@ -75,7 +75,7 @@ def _label(
             return None
         candidates = np.setdiff1d(candidates, hubs, assume_unique=True)
 
-    total = int(draft.count.sum()) - count + 1  # one is spare, for reading ahead
+    total = int(draft.sizes.sum()) - count + 1  # one is spare, for reading ahead
     packed = HubLabels(
         np.zeros(count + 1, np.int64), np.zeros(total, LABEL), np.zeros(total, np.int32)
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.routing.compiling import inline, inner, kernel
+from planner.routing.compiling import inline, inner, integer, kernel
 from planner.routing.hub_labels import HubLabels
 from planner.routing.mesh import NONE
 from planner.routing.sight import STRAIGHT
@@ -29,7 +29,7 @@ class Draft(NamedTuple):
     angle: Floats
     toward: Ints
     next_block: Ints
-    count: Ints  # by node
+    sizes: Ints  # by node
     last_block: Ints  # by node
     blocks_used: Ints  # one number
 
@@ -40,9 +40,9 @@ BYTES_PER_LABEL = 20
 def new_draft(nodes: int, blocks: int) -> Draft:
     """Memory that is never written is never taken, so room is made for the whole budget."""
     return Draft(
-        np.empty(blocks * BLOCK, np.uint32),  # type: ignore[arg-type]
+        np.empty(blocks * BLOCK, np.uint32),
         np.empty(blocks * BLOCK, np.float64),
-        np.empty(blocks * BLOCK, np.float32),  # type: ignore[arg-type]
+        np.empty(blocks * BLOCK, np.float32),
         np.empty(blocks * BLOCK, np.int32),
         np.empty(blocks, np.int32),
         np.zeros(nodes, np.int32),
@@ -53,7 +53,7 @@ def new_draft(nodes: int, blocks: int) -> Draft:
 
 @inline
 def _is_covered(draft: Draft, through: Floats, node: int, length: float) -> bool:
-    block, left, length = node, draft.count[node], length * _AS_SHORT
+    block, left, length = node, draft.sizes[node], length * _AS_SHORT
     while left > 0:
         begin = np.uint64(block * BLOCK)
         for i in range(begin, begin + np.uint64(min(left, BLOCK))):
@@ -67,7 +67,7 @@ def _is_covered(draft: Draft, through: Floats, node: int, length: float) -> bool
 def _spread(draft: Draft, through: Floats, node: int, offset: float) -> None:
     """Copy a node's labels into `through`, or wipe them with an infinite offset."""
     block = node
-    for k in range(draft.count[node]):
+    for k in range(draft.sizes[node]):
         if k and k % BLOCK == 0:
             block = draft.next_block[block]
         through[draft.hub[block * BLOCK + k % BLOCK]] = (
@@ -86,7 +86,7 @@ def grow_tree(graph: TangentGraph, draft: Draft, work: Workspace, root: int) -> 
     visits[root].g, visits[root].parent, visits[root].taut = 0, NONE, True
     visits[root].arriving = -2  # any way out is taut
     work.touched[0], touched, count = root, 1, 0
-    queued = push(queue, np.int64(0), root, 0.0)
+    queued = push(queue, integer(0), root, 0.0)
     while queued:
         queued -= 1
         node = pop(queue, queued)
@@ -105,7 +105,7 @@ def grow_tree(graph: TangentGraph, draft: Draft, work: Workspace, root: int) -> 
                 # A slack path is not shortest, but it still rules out any that is longer.
                 there.taut = abs(edge.leaving - arriving) >= STRAIGHT
                 if there.taut:
-                    queued = push(queue, queued, np.int64(edge.node), there.g)
+                    queued = push(queue, queued, integer(edge.node), there.g)
     for node in work.touched[:touched]:
         visits[node].g = np.inf
     _spread(draft, work.through, root, np.inf)
@@ -117,7 +117,7 @@ def add_hubs(graph: TangentGraph, draft: Draft, work: Workspace, hubs: Ints, sto
     """Returns whether their labels fitted."""
     for hub in hubs:
         for node in work.route[: grow_tree(graph, draft, work, hub)]:
-            count, visit = draft.count[node], work.visits[node]
+            count, visit = draft.sizes[node], work.visits[node]
             if count and count % BLOCK == 0:
                 if draft.blocks_used[0] == len(draft.next_block):
                     return False
@@ -127,7 +127,7 @@ def add_hubs(graph: TangentGraph, draft: Draft, work: Workspace, hubs: Ints, sto
             i = draft.last_block[node] * BLOCK + count % BLOCK
             draft.hub[i], draft.length[i] = hub, visit.settled
             draft.angle[i], draft.toward[i] = visit.arriving, visit.parent
-            draft.count[node] += 1
+            draft.sizes[node] += 1
         if stop[0]:
             return False
     return True
@@ -136,9 +136,9 @@ def add_hubs(graph: TangentGraph, draft: Draft, work: Workspace, hubs: Ints, sto
 @kernel
 def pack(draft: Draft, work: Workspace, index: HubLabels, slots: Ints) -> None:
     """Copy each node's labels, less its own, into the index in order of angle."""
-    for node in range(len(draft.count)):
-        block, queued = node, np.int64(0)
-        for k in range(draft.count[node]):
+    for node in range(len(draft.sizes)):
+        block, queued = node, integer(0)
+        for k in range(draft.sizes[node]):
             if k and k % BLOCK == 0:
                 block = draft.next_block[block]
             slots[k] = i = block * BLOCK + k % BLOCK

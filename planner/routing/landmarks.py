@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.routing.compiling import inline, inner, kernel
+from planner.routing.compiling import inline, inner, integer, kernel
 from planner.routing.mesh import Mesh, Records
 from planner.routing.tangent_graph import EDGE, TangentGraph
 from planner.routing.workspace import LANDMARKS, Workspace, pop, push
@@ -45,14 +45,14 @@ def _dijkstra(
     graph: TangentGraph, work: Workspace, root: int, lengths: Floats, stop: Bools
 ) -> None:
     lengths[root] = 0
-    queued = push(work.queue, np.int64(0), root, 0.0)
+    queued = push(work.queue, integer(0), root, 0.0)
     while queued and not stop[0]:
         queued -= 1
         node = pop(work.queue, queued)
         for edge in graph.edges[graph.first[node] : graph.first[node + 1]]:
             if lengths[node] + edge.length < lengths[edge.node]:
                 lengths[edge.node] = lengths[node] + edge.length
-                queued = push(work.queue, queued, np.int64(edge.node), lengths[edge.node])
+                queued = push(work.queue, queued, integer(edge.node), lengths[edge.node])
 
 
 @inner

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pythoncdt
 
-from planner.routing.compiling import inner, kernel
+from planner.routing.compiling import inner, integer, kernel
 from planner.routing.orientation import orientation
 from planner.scene.free_space import FreeSpace
 from planner.scene.noding import components
@@ -101,7 +101,7 @@ def _triangulate(vertices: Floats, tail: Ints, head: Ints) -> Ints:
     box = len(vertices) - 4 + np.arange(4)
     a, b = np.concatenate([tail, box]), np.concatenate([head, np.roll(box, 1)])
     keys = np.unique(np.minimum(a, b) << 32 | np.maximum(a, b))
-    triangulation = pythoncdt.Triangulation(
+    triangulation: Any = pythoncdt.Triangulation(
         pythoncdt.VertexInsertionOrder.AUTO, pythoncdt.IntersectingConstraintEdges.NOT_ALLOWED, 0.0
     )
     triangulation.insert_vertices(vertices)
@@ -144,7 +144,7 @@ def round_apex(gates: Records, side: int) -> int:
 @kernel
 def _label_sectors(gates: Records, nodes: Records) -> None:
     for node in range(len(nodes)):
-        side = np.int64(nodes[node].side)
+        side = integer(nodes[node].side)
         while side != NONE:
             gates[side].node = node
             side = round_apex(gates, side)
@@ -172,7 +172,7 @@ def walk(mesh: Mesh, triangle: int, x: float, y: float) -> int:
 def _fill_hints(mesh: Mesh) -> None:
     frame, (columns, rows) = mesh.frame, mesh.hints.shape
     for i in range(columns):
-        triangle = np.int64(mesh.hints[max(i - 1, 0), 0])
+        triangle = integer(mesh.hints[max(i - 1, 0), 0])
         for j in range(rows):
             x, y = (
                 frame.left + (i + 0.5) / frame.per_cell,

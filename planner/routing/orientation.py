@@ -4,10 +4,9 @@ Floats decide when they safely can. Otherwise the determinant is expanded into f
 sum is exact, and the largest of those gives the sign.
 """
 
-import numba
 import numpy as np
 
-from planner.routing.compiling import inline, inner
+from planner.routing.compiling import inline, inner, njit
 
 _ERROR = 3.4e-16
 _SPLITTER = 2.0**27 + 1
@@ -50,7 +49,7 @@ def _careful(ax: float, ay: float, bx: float, by: float, cx: float, cy: float) -
     return left - right if left != right else lost_left - lost_right
 
 
-@numba.njit(_nrt=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[call-overload, untyped-decorator]
+@njit(_nrt=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[untyped-decorator]
 def _expanded(ax: float, ay: float, bx: float, by: float, cx: float, cy: float) -> float:
     parts, count = np.empty(12), 0
     for p, q in (ax, by), (-ay, bx), (bx, cy), (-by, cx), (cx, ay), (-cy, ax):

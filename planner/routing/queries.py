@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planner.routing.compiling import inner, kernel
+from planner.routing.compiling import inner, integer, kernel
 from planner.routing.footing import find_footings
 from planner.routing.hub_labels import look_up, write_way_to_hub
 from planner.routing.indexing import Index
@@ -85,8 +85,8 @@ def _answer(
 def _tangents(
     mesh: Mesh, index: Index, work: Workspace, footings: Records, end: XY, other: XY, seen: Records
 ) -> int:
-    """Fill `seen` with the nodes to which a line from an end is tangent, and return their number."""
-    kept = np.int64(0)
+    """Fill `seen` with the nodes to which a line from an end is tangent, and count them."""
+    kept = integer(0)
     for footing in footings:
         if len(index.views.first):
             count = viewed_from(mesh, index.views, footing, seen, kept)

@@ -149,6 +149,11 @@ class Router:
             math.inf: "no path",
         }
         statuses = [words.get(length, "ok") for length in lengths.tolist()]
+        if not self._ground.flat:
+            for end, points in ("finish", finishes), ("start", starts):
+                far = np.isnan(self._to_plane(_rows(points, end))[:, 0]) & (lengths < 0)
+                for i in np.flatnonzero(far):
+                    statuses[i] = f"{end} out of range"
         return np.where(lengths < 0, np.inf, lengths), statuses, moved
 
     def matrix(self, points: Any, *, snap: bool = False) -> Floats:
@@ -203,10 +208,7 @@ class Router:
 
     def _to_plane(self, xy: Floats) -> Floats:
         plane, frame = self._ground.surface.to_plane(xy), self._mesh.frame
-        if (
-            not self._ground.space.bounded
-            and np.abs(plane - frame[:2]).max(initial=0) > frame.reach
-        ):
+        if not self._ground.space.bounded and (np.abs(plane - frame[:2]) > frame.reach).any():
             raise InputError(
                 "a point lies over a billion times the scene's size away from it; check the "
                 "coordinates"

@@ -9,7 +9,7 @@ taut round it) only prunes, so that is decided in floats and errs towards yes, b
 
 import numpy as np
 
-from planner.routing.compiling import inline, inner
+from planner.routing.compiling import inline, inner, integer
 from planner.routing.mesh import NONE, Frame, Mesh, Records, next_side, previous_side, round_apex
 from planner.routing.orientation import orientation
 from planner.routing.workspace import Workspace
@@ -89,7 +89,7 @@ def seen_from_footing(
     mesh: Mesh, work: Workspace, footing: Records, seen: Records, count: int
 ) -> int:
     """Add the nodes that a footing sees to `seen`, and return how many it then holds."""
-    gates, waiting = mesh.gates, np.int64(0)
+    gates, waiting = mesh.gates, integer(0)
     for side in range(3 * footing.triangle, 3 * footing.triangle + 3):
         gate, other = gates[side], gates[next_side(side)]
         seen[count].node = gate.node
@@ -106,7 +106,7 @@ def seen_from_node(
     """The nodes that a node sees at angles from `low` to `high`, and perhaps a few more."""
     gates, here = mesh.gates, mesh.nodes[origin]
     low, high = low - SLACK, high + SLACK
-    count, waiting, side, begins = np.int64(0), np.int64(0), np.int64(here.side), 0.0
+    count, waiting, side, begins = integer(0), integer(0), integer(here.side), 0.0
     while side != NONE and begins <= high:
         first, last, onward = (
             gates[next_side(side)],

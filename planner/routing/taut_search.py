@@ -6,7 +6,7 @@ With landmarks it reads stored edges instead, and has a better heuristic.
 
 import numpy as np
 
-from planner.routing.compiling import inner
+from planner.routing.compiling import inner, integer
 from planner.routing.landmarks import Landmarks, aim, lower_bound, stored_edges
 from planner.routing.mesh import NONE, Mesh, Records
 from planner.routing.sight import STRAIGHT, distance, is_tangent, seen_from_node
@@ -32,9 +32,9 @@ def search(
     guided = len(landmarks.lengths) > 0
     if guided:
         aim(landmarks, near_finish, work.target)
-    best, last = np.inf, np.int64(NONE)
-    queued, touched = np.int64(0), 0
-    node, g, seen = np.int64(NONE), 0.0, near_start
+    best, last = np.inf, integer(NONE)
+    queued, touched = integer(0), 0
+    node, g, seen = integer(NONE), 0.0, near_start
     while True:
         for sighting in seen:
             visit, there = visits[sighting.node], mesh.nodes[sighting.node]
@@ -59,7 +59,7 @@ def search(
         # Going on without wrapping round the corner could be cut short.
         low = 0.0 if arriving >= STRAIGHT else arriving + STRAIGHT
         high = width if arriving <= width - STRAIGHT else arriving - STRAIGHT
-        count = np.int64(0)
+        count = integer(0)
         if guided:
             count = stored_edges(landmarks.graph, node, low, high, work.near_start)
         elif low <= high:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.routing.compiling import inline, inner, kernel
+from planner.routing.compiling import inline, inner, integer, kernel
 from planner.routing.mesh import NONE, Mesh, Records, next_side, previous_side, round_apex
 from planner.routing.orientation import orientation
 from planner.routing.sight import STRAIGHT, angle_at, is_tangent
@@ -45,8 +45,8 @@ def _sweep(mesh: Mesh, views: Views, pending: Records, most: int, stop: Bools) -
     """Count each wedge off its triangle's `first`, and store it there if there is any room."""
     gates = mesh.gates
     for origin in range(len(mesh.nodes)):
-        here, waiting = mesh.nodes[origin], np.int64(0)
-        side, low = np.int64(here.side), 0.0
+        here, waiting = mesh.nodes[origin], integer(0)
+        side, low = integer(here.side), 0.0
         while side != NONE:
             right, left, onward = next_side(side), previous_side(side), round_apex(gates, side)
             high = here.width if onward == NONE else angle_at(here, gates[left].x, gates[left].y)
@@ -56,7 +56,7 @@ def _sweep(mesh: Mesh, views: Views, pending: Records, most: int, stop: Bools) -
         while waiting:
             waiting, most = waiting - 1, most - 1
             wedge = pending[waiting]
-            side, right, left = np.int64(wedge.side), np.int64(wedge.right), np.int64(wedge.left)
+            side, right, left = integer(wedge.side), integer(wedge.right), integer(wedge.left)
             gate, low, high = gates[side], np.float64(wedge.low), np.float64(wedge.high)
             _record(views, side, origin, right, left)
             if _turn(here, gates[right], gate.x, gate.y) <= 0:

@@ -38,13 +38,13 @@ class Ground:
         precision: float = 1e-6,
     ) -> None:
         self.shapes, self.clearance, self.surface = shapes, clearance, Surface()
-        self.flat, self.wraps = crs is None, False
+        self.flat = crs is None
         points, pins = np.array(ends).reshape(-1, 2), NO_POINTS
         if crs is not None:
             from planner.scene.earth import Earth  # pyproj is slow to import
 
             earth = Earth(crs, shapes, points, precision, clearance)
-            self.surface, self.shapes, self.wraps = earth, earth.shapes, earth.wraps
+            self.surface, self.shapes = earth, earth.shapes
             pins = earth.unwrap(points)
         drawn = outlines.of_shapes(self.shapes)
         bounded = any(shape.role == "boundary" for shape in shapes)
@@ -61,11 +61,13 @@ class Ground:
         """Admit a start and then the finishes, or raise BlockedEnd."""
         ends: list[End] = []
         for point, spot in zip(points, self.surface.to_plane(np.array(points))):
-            end = (
-                End(point, _pair(spot))
-                if self.space.contains(spot)
-                else self.rescue(point, snap=snap)
-            )
+            if np.isnan(spot).any():
+                raise BlockedEnd(
+                    f"{show(point)} is too far round the globe from the scene; longitude "
+                    "comes first"
+                )
+            free = self.space.contains(spot)
+            end = End(point, _pair(spot)) if free else self.rescue(point, snap=snap)
             ends.append(end or self._refuse(point, spot, "finish" if ends else "start"))
         return ends
 
@@ -74,6 +76,8 @@ class Ground:
         if not (snap or self.slack):
             return None
         spot = self.surface.to_plane(np.array([point]))[0]
+        if np.isnan(spot).any():
+            return None
         free = self.space.nearest(spot, self.surface.stretch(spot))
         if free is None:
             return None
@@ -101,7 +105,7 @@ class Ground:
         plane = np.array(way)
         length = math.fsum(self.surface.distance(plane[:-1], plane[1:]))
         between = map(_pair, self.surface.polyline(plane)[1:-1])
-        return Path((start.point, *between, finish.point), length, moved, self.wraps)
+        return Path((start.point, *between, finish.point), length, moved, self.surface.wraps)
 
     def _room(self, spot: Floats) -> float:
         """The distance from a spot to the nearest outline."""
@@ -113,7 +117,9 @@ class Ground:
 
     def _refuse(self, point: XY, spot: Floats, role: str) -> End:
         cause = "outside the boundary"
-        places = shapely.points([point, *([] if self.flat else self._turned(point))])
+        places = shapely.points(
+            [(point[0] + turn, point[1]) for turn in ((0,) if self.flat else (-360, 0, 360))]
+        )
         if self.bare.contains(spot):
             cause = (
                 f"{self._room(spot):.6g} from an outline, less than the clearance of "
@@ -137,10 +143,6 @@ class Ground:
             nearest = show(_pair(np.round(self._in_file(free), min(digits, 100))))
             remedy = f"the nearest free point is {nearest}: move it there, or solve with --snap"
         raise BlockedEnd(f"the {role} {show(point)} is {cause}; {remedy}")
-
-    @staticmethod
-    def _turned(point: XY) -> list[XY]:
-        return [(point[0] + turn, point[1]) for turn in (-360, 360)]
 
 
 def show(point: XY) -> str:

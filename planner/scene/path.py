@@ -13,14 +13,14 @@ class Path:
     points: tuple[Any, ...]  # (x, y) in the scene's coordinates; names in a graph or grid
     length: float  # in the scene's unit; metres on the Earth
     moved: tuple[float, float] = (0.0, 0.0)  # how far snapping moved the start and the finish
-    wraps: bool = False  # whether x is a longitude, which jumps at the antimeridian
+    wraps: float = 0.0  # the x of the antimeridian, if coordinates jump to -x there
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
         pieces = [[self.points[0]]]
         for a, b in pairwise(self.points):
-            if self.wraps and abs(b[0] - a[0]) > 180:
-                edge = 180.0 if a[0] > b[0] else -180.0
+            if self.wraps and abs(b[0] - a[0]) > self.wraps:
+                edge = self.wraps if a[0] > b[0] else -self.wraps
                 across = b[0] + 2 * edge - a[0]
                 latitude = a[1] + (b[1] - a[1]) * ((edge - a[0]) / across if across else 0)
                 pieces[-1].append((edge, latitude))

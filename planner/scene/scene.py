@@ -1,15 +1,15 @@
 """What the user drew."""
 
 import copy
-import math
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 from planner.errors import InputError, quote
+from planner.scene.cropping import crop
 from planner.scene.ground import Ground
 from planner.scene.predicates import XY
-from planner.scene.shapes import MAX_VERTICES, points_of, shapes_of
+from planner.scene.shapes import MAX_COORDINATE, MAX_VERTICES, points_of, shapes_of
 
 LONLAT = "OGC:CRS84"
 
@@ -36,13 +36,13 @@ class Scene:
         unit: str | None = None,
         title: str | None = None,
         rules: Mapping[str, Any] | None = None,
+        y_down: bool = False,
     ) -> None:
         self.shapes = (
             *shapes_of(obstacles, "obstacle"),
             *shapes_of(walls, "wall"),
             *shapes_of(boundary, "boundary"),
         )
-        self.vertex_count = sum(len(ring) for shape in self.shapes for ring in shape.rings)
         if self.vertex_count > MAX_VERTICES:
             raise InputError(
                 f"{self.vertex_count:,} vertices are more than the limit of {MAX_VERTICES:,}; "
@@ -51,6 +51,7 @@ class Scene:
         self.crs = crs or (LONLAT if lonlat else None)
         self.unit = unit
         self.title = title
+        self.y_down = y_down  # as in a picture; this changes only how the scene is drawn
         self.rules = dict(rules or {})
         self.start: XY | None = None
         self.finishes: tuple[XY, ...] = ()
@@ -64,7 +65,7 @@ class Scene:
         self.start = starts[0] if starts else self.start
         self.finishes = tuple(dict.fromkeys(points_of(finish, "the finish"))) or self.finishes
         if clearance is not None:
-            if not (math.isfinite(clearance) and clearance >= 0):
+            if not 0 <= clearance <= MAX_COORDINATE:
                 raise InputError(f"the clearance must be 0 or more, not {quote(clearance)}")
             self.clearance = float(clearance)
 
@@ -75,6 +76,16 @@ class Scene:
         other = copy.copy(self)
         other._set(start, finish, clearance)
         return other
+
+    def within(self, region: Any) -> "Scene":
+        """The part inside (west, south, east, north), in the scene's own coordinates."""
+        other = copy.copy(self)
+        other.shapes = crop(self.shapes, region, self.crs == LONLAT)
+        return other
+
+    @property
+    def vertex_count(self) -> int:
+        return sum(len(ring) for shape in self.shapes for ring in shape.rings)
 
     def __getstate__(self) -> dict[str, Any]:
         # What is derived from a scene depends on its ends, so a copy derives its own.

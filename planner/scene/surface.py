@@ -11,6 +11,7 @@ class Surface:
 
     latitude: float | None = None  # of the plane's origin, as `geodesic` needs it
     error = 0.0  # how far a straight edge in the plane may stray from the edge that was drawn
+    wraps = 0.0  # the x at which coordinates jump to -x, if they do
 
     def to_plane(self, xy: Floats) -> Floats:
         return xy

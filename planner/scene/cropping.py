@@ -1,0 +1,61 @@
+"""Cutting a rectangular region out of a scene."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+
+from planner.errors import InputError, quote
+from planner.scene.shapes import Shape, geometry_of, shapes_of
+
+
+def crop(shapes: Sequence[Shape], region: Any, lonlat: bool) -> tuple[Shape, ...]:
+    """The shapes within (west, south, east, north), and that box as their boundary.
+
+    A path must stay in the box, as nothing is known of what lies beyond it.
+    """
+    try:
+        west, south, east, north = map(
+            float, region.split(",") if isinstance(region, str) else region
+        )
+    except (TypeError, ValueError):
+        west = south = east = north = np.nan
+    east += 360 * (lonlat and east < west)
+    if not (-np.inf < west < east < np.inf and -np.inf < south < north < np.inf):
+        raise InputError(
+            f"the region {quote(region)} is not a box; write W,S,E,N, such as -12,48,4,61"
+        )
+    box = shapely.box(west, south, east, north)
+    # Cutting a little outside leaves the true crossings with the box for merging to find.
+    wider = box.buffer(1e-6 * (east - west + north - south), join_style="mitre")
+    if lonlat:
+        wider &= shapely.box(-1000, -90, 1000, 90)
+    kept = [
+        part
+        for shape in shapes
+        for shift in ((-360, 0, 360) if lonlat else (0,))
+        for part in _cut(shape, shift, box if shape.role == "boundary" else wider)
+    ]
+    if not any(shape.role == "boundary" for shape in shapes):
+        kept += [part._replace(name="the region") for part in shapes_of(box, "boundary")]
+    elif not any(shape.role == "boundary" for shape in kept):
+        raise InputError(f"the region {quote(region)} lies outside the scene's boundary; move it")
+    return tuple(kept)
+
+
+def _cut(shape: Shape, shift: float, box: Any) -> Iterator[Shape]:
+    low, high = (
+        shape.rings[0].min(0) + np.array([shift, 0]),
+        shape.rings[0].max(0) + np.array([shift, 0]),
+    )
+    if (high < box.bounds[:2]).any() or (low > box.bounds[2:]).any():
+        return
+    shape = shape._replace(rings=tuple(ring + np.array([shift, 0]) for ring in shape.rings))
+    if (low >= box.bounds[:2]).all() and (high <= box.bounds[2:]).all():
+        yield shape
+        return
+    least = 2 if shape.role == "boundary" else 1
+    parts = shapely.get_parts(shapely.get_parts(geometry_of(shape) & box))
+    for part in shapes_of(parts[shapely.get_dimensions(parts) >= least], shape.role):
+        yield part._replace(name=shape.name)

@@ -1,0 +1,199 @@
+import json
+import math
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pyproj
+import pytest
+import shapely
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from oracle import shortest_length
+from strategies import layouts, outcome
+
+import planner
+
+GEOD = pyproj.Geod(ellps="WGS84")
+fewer = settings(max_examples=settings().max_examples // 3)
+
+
+def metres(*points):
+    return GEOD.line_length(*zip(*points))
+
+
+@fewer
+@given(layouts, st.sampled_from([(8.5, 47.4), (179.9997, -16.8), (-70.1, -80), (0, 0)]))
+def test_a_courtyard_on_the_earth_keeps_the_rules_of_the_plane(layout, place):
+    lon, lat = place
+    east, north = (
+        10 * 1e-4 / metres(place, (lon + dx, lat + dy)) for dx, dy in [(1e-4, 0), (0, 1e-4)]
+    )
+    scene = layout.scene(lambda x, y: (lon + x * east, lat + y * north), lonlat=True)
+    expected = shortest_length(*layout)
+    for found in (
+        outcome(planner.solve, scene),
+        outcome(planner.Router(scene).path, scene.start, scene.finish),
+    ):
+        assert found == (
+            None if expected is None else pytest.approx(10 * expected, rel=1e-3, abs=1e-3)
+        )
+
+
+def by_sampled_geodesics(land, start, finish):
+    """Brute force: geodesics between points along the coasts, tested in longitude and latitude."""
+    graph, core = nx.Graph(), land.buffer(-0.01)
+    shapely.prepare(core)
+    for a, b in combinations(
+        [start, finish, *map(tuple, shapely.get_coordinates(land.segmentize(1.5)))], 2
+    ):
+        if not core.intersects(shapely.LineString([a, *GEOD.npts(*a, *b, 60), b])):
+            graph.add_edge(a, b, weight=metres(a, b))
+    return nx.dijkstra_path_length(graph, start, finish)
+
+
+@pytest.mark.parametrize(
+    ("land", "start", "finish"),
+    [
+        (shapely.box(-20, 45, 20, 70), (-35, 55), (35, 55)),
+        (shapely.box(-20, 30, 20, 50), (-22, 32), (22, 32)),
+        (shapely.Polygon([(-25, -30), (10, -5), (25, 30), (-10, 20)]), (-44, 5), (44, -4)),
+    ],
+)
+def test_long_paths_are_shortest_on_the_earth_and_stay_off_the_land(land, start, finish):
+    path = planner.solve(planner.Scene(land, start, finish, lonlat=True))
+    assert path.length == pytest.approx(by_sampled_geodesics(land, start, finish), rel=1e-3)
+    assert path.length == pytest.approx(metres(*path.points), rel=1e-5)
+    assert not land.buffer(-5e-4).intersects(shapely.geometry.shape(path))
+
+
+@pytest.mark.parametrize(
+    "island",
+    [
+        [shapely.box(179, -1, 180, 2), shapely.box(-180, -1, -179, 2)],
+        [shapely.box(179, -1, 181, 2)],
+        [[(179, -1), (-179, -1), (-179, 2), (179, 2)]],
+    ],
+)
+def test_an_island_on_the_antimeridian_is_whole_however_it_is_written(island):
+    path = planner.solve(planner.Scene(island, (180, -2), (-179.9, 3), lonlat=True))
+    assert path.length == pytest.approx(
+        metres((180, -2), (-179, -1), (-179, 2), (-179.9, 3)), rel=1e-5
+    )
+
+
+def test_a_path_across_the_antimeridian_is_cut_there():
+    west, east = shapely.geometry.shape(
+        planner.solve(planner.Scene((), (179, 5), (-179, 6), lonlat=True))
+    ).geoms
+    assert (west.coords[-1][0], east.coords[0][0], west.length + east.length) == (
+        180,
+        -180,
+        pytest.approx(5**0.5, rel=1e-3),
+    )
+
+
+def test_a_polar_sea_has_no_wall_where_its_boundary_was_cut():
+    sea = shapely.box(-180, 70, 180, 90)
+    for start, finish in [((170, 80), (-170, 80)), ((0, 80), (180, 80))]:
+        assert planner.solve(
+            planner.Scene((), start, finish, sea, lonlat=True)
+        ).length == pytest.approx(metres(start, finish), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "cap", [shapely.box(-180, -90, 180, -80), [(0, -80), (90, -80), (179, -80), (-90, -80)]]
+)
+def test_a_path_goes_round_a_polar_cap(cap):
+    path = planner.solve(planner.Scene([cap], (100, -80), (-100, -80), lonlat=True))
+    assert path.length == pytest.approx(
+        metres(*[(x, -80) for x in np.linspace(100, 260, 999)]), rel=1e-4
+    )
+
+
+@pytest.mark.parametrize("crs", ["EPSG:3857", "EPSG:32632", "EPSG:3035", "EPSG:5513", "EPSG:27572"])
+def test_projected_files_give_ground_metres_and_their_own_coordinates(crs):
+    move = pyproj.Transformer.from_crs("OGC:CRS84", crs, always_xy=True).transform
+    start, tip, finish, root = (11.0, 50.0), (11.01, 50.004), (11.02, 50.0), (11.01, 49.9)
+    scene = planner.Scene([[move(*tip), move(*root)]], move(*start), move(*finish), crs=crs)
+    path = planner.solve(planner.loads(planner.dumps(scene)))
+    assert path.length == pytest.approx(metres(start, tip, finish), rel=1e-3)
+    assert min(math.dist(point, move(*tip)) for point in path.points) < 1e-5
+
+
+def test_clearance_on_the_earth_is_in_metres():
+    tip = (10.0, 65.0)
+    path = planner.solve(
+        planner.Scene([[tip, (10, 60)]], (9, 64.8), (11, 64.8), lonlat=True, clearance=5000)
+    )
+    along = shapely.get_coordinates(shapely.geometry.shape(path).segmentize(1e-4))
+    assert 5000 <= GEOD.inv(*along.T, *np.broadcast_to(tip, along.shape).T)[2].min() < 5010
+
+
+def test_the_whole_world_is_refused_until_a_region_is_cut_out(run, saved):
+    lands = [shapely.box(x, -10, x + 5, 20) for x in (-120, 0, 120)] + [
+        shapely.box(177, -1, 180, 5)
+    ]
+    file = saved(planner.dumps(planner.Scene(lands, lonlat=True)))
+    status, _, messages = run("solve", file, "--start", "-2,0", "--finish", "7,0")
+    assert (status, "--within" in messages) == (2, True)
+    output = run(
+        "solve", file, "--start", "-2,0", "--finish", "7,0", "--within", "-5,-5,10,25", "--json"
+    )[1]
+    assert json.loads(output)["length"] == pytest.approx(
+        metres((-2, 0), (0, 20), (5, 20), (7, 0)), rel=1e-4
+    )
+    output = run(
+        "solve",
+        file,
+        "--start",
+        "176,0",
+        "--finish",
+        "-179,0",
+        "--within",
+        "170,-9,-170,9",
+        "--unit",
+        "nmi",
+    )[1]
+    assert float(output.split()[1]) == pytest.approx(
+        metres((176, 0), (177, -1), (180, -1), (-179, 0)) / 1852, rel=1e-4
+    )
+
+
+def test_a_plot_has_a_true_aspect_and_a_scale_bar():
+    scene = planner.Scene(
+        [shapely.box(10, 59.99, 10.01, 60.01)], (9.99, 60), (10.02, 60), lonlat=True
+    )
+    ax = planner.plot(scene, planner.solve(scene), ax=Figure().add_subplot())
+    assert ax.get_aspect() == pytest.approx(2, rel=0.01)
+    assert ax.artists[0].txt_label.get_text() == "200 m"
+
+
+def test_a_scene_on_the_earth_is_traced_in_metres():
+    scene = planner.Scene([[(10.01, 60.004), (10.01, 59.9)]], (10, 60), (10.02, 60), lonlat=True)
+    lesson = planner.trace(scene)
+    assert lesson.path == ["Start", "A", "Finish"]
+    assert float(lesson.cost) == pytest.approx(
+        metres((10, 60), (10.01, 60.004), (10.02, 60)), rel=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("crs", "cause"),
+    [
+        ("EPSG:99999999", "not a known map"),
+        ("+init=/some/file:1", "names no system"),
+        ("EPSG:4326", "longitude comes first"),
+    ],
+)
+def test_coordinates_that_are_not_on_the_earth_are_refused(run, saved, crs, cause):
+    file = saved(
+        {
+            "type": "MultiPoint",
+            "coordinates": [[37, -122], [38, -122]],
+            "crs": {"properties": {"name": crs}},
+        }
+    )
+    status, _, messages = run("solve", file)
+    assert (status, cause in messages) == (2, True)

@@ -1,0 +1,145 @@
+import _thread
+import math
+import pickle
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+from oracle import shortest_length, side
+from strategies import layouts, motions, outcome, outer_points
+
+import planner
+from planner.routing import indexing, workers
+from planner.routing.compiling import kernel
+from planner.routing.orientation import orientation
+
+
+def routers(scene):
+    """One router for each way of answering: plain search, hub labels and landmarks."""
+    plain, labelled, guided = (planner.Router(scene, memory=m) for m in (0, 100, 100))
+    labelled.prepare()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(indexing, "_label", lambda *_: None)
+        guided.prepare()
+    return plain, labelled, guided
+
+
+@given(layouts)
+def test_every_strategy_agrees_with_brute_force(layout):
+    expected = shortest_length(*layout)
+    for router in routers(layout.scene()):
+        assert outcome(router.path, layout.start, layout.finish) == pytest.approx(
+            expected, abs=1e-7
+        )
+
+
+@given(layouts, motions(), st.lists(outer_points, min_size=2, max_size=4))
+def test_a_moved_scene_gives_the_matrix_that_the_r_tree_graph_gives(layout, motion, points):
+    move, scale = motion
+    lengths = [
+        [outcome(planner.solve, layout.scene(), start=a, finish=b) for b in points] for a in points
+    ]
+    expected = np.nan_to_num(np.array(lengths, float), nan=np.inf, posinf=np.inf)
+    for router in routers(layout.scene(move)):
+        assert router.matrix([move(*p) for p in points]) / scale == pytest.approx(
+            expected, abs=1e-6
+        )
+
+
+@pytest.fixture(scope="module")
+def rubble():
+    """Scattered cells, many in line or touching, and queries on and off the lattice."""
+    random = np.random.default_rng(0)
+    x, y = np.nonzero(random.random((40, 40)) < 0.2)
+    ends = np.concatenate([random.uniform(0, 40, (400, 4)), random.integers(0, 80, (400, 4)) / 2])
+    return planner.Scene(shapely.box(x, y, x + 1, y + 1)), ends[:, :2], ends[:, 2:]
+
+
+def test_the_strategies_agree_on_a_larger_scene_and_paths_measure_their_lengths(rubble):
+    scene, starts, finishes = rubble
+    plain, *indexed = routers(scene)
+    expected = plain.lengths(starts, finishes)
+    assert 300 < np.isfinite(expected).sum() < 800
+    for router in indexed:
+        assert router.lengths(starts, finishes) == pytest.approx(expected)
+        for i in np.flatnonzero(np.isfinite(expected))[::5]:
+            assert router.path(starts[i], finishes[i]).length == pytest.approx(expected[i])
+
+
+def test_a_router_can_be_shared_between_threads_and_pickled(rubble):
+    scene, starts, finishes = rubble
+    expected, router = planner.Router(scene).lengths(starts, finishes), planner.Router(scene)
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda _: router.lengths(starts, finishes), range(8)))
+    answers.append(pickle.loads(pickle.dumps(router)).lengths(starts, finishes))
+    assert all(lengths == pytest.approx(expected) for lengths in answers)
+
+
+def test_the_index_keeps_to_its_memory_budget(rubble):
+    assert planner.Router(rubble[0], memory=50).prepare()
+    assert not planner.Router(rubble[0], memory=0.01).prepare()
+
+
+def test_several_finishes_mean_the_nearest_by_path():
+    scene = planner.Scene([[(1, -9), (1, 9)]], (0, 0), [(2, 0), (-4, 3)])
+    assert (
+        planner.solve(scene).points
+        == planner.Router(scene).path((0, 0), scene.finishes).points
+        == ((0, 0), (-4, 3))
+    )
+    assert planner.trace(scene).path == ["Start", "Finish 2"]
+
+
+def test_each_row_has_its_status():
+    room = shapely.box(0, 0, 4, 4) - shapely.box(1, 1, 3, 3)
+    starts, finishes = [(5, 0), (0.5, 0.5), (5, 0), (2, 2)], [(5, 3), (5, 5), (0.5, 2), (5, 5)]
+    lengths, statuses, _ = planner.Router(planner.Scene(room)).routes(starts, finishes)
+    assert statuses == ["ok", "start blocked", "finish blocked", "no path"]
+    assert lengths.tolist() == [3, math.inf, math.inf, math.inf]
+
+
+@kernel
+def compiled_orientation(ax, ay, bx, by, cx, cy):
+    return orientation(ax, ay, bx, by, cx, cy)
+
+
+@given(
+    st.lists(st.integers(-40, 40), min_size=3, max_size=3),
+    st.integers(-2, 2),
+    st.floats(0.1, 3),
+    st.sampled_from([0, 0.1, 1e6]),
+)
+def test_the_compiled_orientation_is_exact_near_a_line(steps, nudge, slope, offset):
+    points = [[offset + k / 7, offset + slope * k / 7] for k in steps]
+    points[2][1] += nudge * math.ulp(points[2][1] or 1)
+    expected = side(*[tuple(map(Fraction, point)) for point in points])
+    assert np.sign(compiled_orientation(*np.ravel(points))) == expected
+
+
+def test_an_interrupt_tells_running_kernels_to_stop():
+    told = threading.Event()
+
+    def task(job, stop):
+        _thread.interrupt_main()
+        while not stop[0]:
+            told.wait(0.01)
+        told.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        workers.run_jobs(task, [None])
+    assert told.wait(60)
+
+
+def test_classroom_work_never_imports_numba():
+    program = (
+        "import planner, sys; s = planner.load('example:puzzle'); planner.solve(s); "
+        "planner.review(s); sys.exit('numba' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
