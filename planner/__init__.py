@@ -10,6 +10,10 @@ from planner.scene import Path, Scene
 from planner.search import Problem, Trace
 
 if TYPE_CHECKING:
+    from planner.classroom.class_sets import class_set
+    from planner.classroom.generating import generate
+    from planner.classroom.grading import mark_class
+    from planner.classroom.marking import mark
     from planner.classroom.reviewing import review
     from planner.render.exports import export
     from planner.render.plots import plot
@@ -19,6 +23,10 @@ if TYPE_CHECKING:
 # These load on first use, as matplotlib and numba are slow to import.
 _LAZY = {
     "Router": "routing",
+    "class_set": "classroom.class_sets",
+    "generate": "classroom.generating",
+    "mark": "classroom.marking",
+    "mark_class": "classroom.grading",
     "export": "render.exports",
     "plot": "render.plots",
     "review": "classroom.reviewing",
@@ -38,11 +46,15 @@ __all__ = [
     "Router",
     "Scene",
     "Trace",
+    "class_set",
     "dumps",
     "examples",
     "export",
+    "generate",
     "load",
     "loads",
+    "mark",
+    "mark_class",
     "plot",
     "review",
     "save",

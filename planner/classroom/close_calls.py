@@ -40,7 +40,8 @@ def close_paths(steps: Iterable[Step], margin: Any) -> Iterator[tuple[Step, Row,
             if new and step.taken and kind in ("kept", "crossed out"):
                 # No ruler is needed to see that a detour loses to the straight way.
                 detour = kind == "kept" and old.parent == step.taken.parent
-                if not detour and abs(old.g - new.g) < margin:
+                retraced = old.parent == step.taken.point
+                if not (detour or retraced) and abs(old.g - new.g) < margin:
                     yield step, old, new
 
 

@@ -52,8 +52,7 @@ class Review:
 
     @property
     def passed(self) -> bool:
-        """An inconsistent heuristic does not fail an exercise: it is how reopening is taught."""
-        return all(finding.kind in ("inconsistent", "note") for finding in self.findings)
+        return passes(self.findings)
 
     def document(self) -> dict[str, Any]:
         """The review as JSON."""
@@ -80,15 +79,6 @@ def review(problem: Any, *, compare: Mapping[str, Any] | None = None, **rules: A
         )
     lesson = trace(exercise, **rules)
     with localcontext(EXACT):
-        edges = [(a, b, cost) for a in exercise.points for b, cost in exercise.steps(a)]
-        to_goal = distances_to(exercise.goals, edges)
-        findings = [
-            *_heuristic(lesson, edges, to_goal),
-            *_paths(lesson, edges, to_goal),
-            *_ties(lesson),
-        ]
-        if isinstance(exercise, Maze):
-            findings += _ruler(lesson, exercise)
         printed = [
             (a, b, cost) for a in exercise.points for b, cost in lesson.problem.successors(a)
         ]
@@ -101,7 +91,27 @@ def review(problem: Any, *, compare: Mapping[str, Any] | None = None, **rules: A
         *(compare or {}).items(),
         ("perfect", perfect),
     ]
-    return Review(lesson, tuple(findings), tuple(_effort(lesson, *item) for item in heuristics))
+    return Review(
+        lesson, tuple(findings_of(lesson)), tuple(_effort(lesson, *item) for item in heuristics)
+    )
+
+
+def findings_of(lesson: Lesson) -> list[Finding]:
+    exercise = lesson.exercise
+    with localcontext(EXACT):
+        edges = [(a, b, cost) for a in exercise.points for b, cost in exercise.steps(a)]
+        to_goal = distances_to(exercise.goals, edges)
+        findings = [
+            *_heuristic(lesson, edges, to_goal),
+            *_paths(lesson, edges, to_goal),
+            *_ties(lesson),
+        ]
+        return findings + list(_ruler(lesson, exercise) if isinstance(exercise, Maze) else ())
+
+
+def passes(findings: Sequence[Finding]) -> bool:
+    """An inconsistent heuristic does not fail an exercise: it is how reopening is taught."""
+    return all(finding.kind in ("inconsistent", "note") for finding in findings)
 
 
 def distances_to(goals: Sequence[Point], edges: Edges) -> dict[Point, Cost]:

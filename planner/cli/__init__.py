@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import planner
-from planner.cli import batches, classroom, lessons, paths
+from planner.cli import batches, classroom, lessons, paths, review
 from planner.cli.terminal import tell
 
 app = typer.Typer(
@@ -55,7 +55,10 @@ for command in (
     batches.route,
     batches.matrix,
     paths.convert,
-    classroom.review,
+    review.review,
+    classroom.generate,
+    classroom.class_set,
+    classroom.mark,
     examples,
 ):
     app.command()(command)

@@ -1,23 +1,163 @@
-"""The commands for a teacher with a class."""
+"""The commands for a teacher with a class: generate, class-set and mark."""
 
-from typing import Annotated
+import os
+import sys
+from collections import Counter
+from typing import Annotated, Any
 
-from typer import Exit, Option
+from typer import Argument, Option
 
 import planner
 from planner.cli import options as o
-from planner.cli.terminal import print_json, print_table
-from planner.errors import about
-from planner.formats.loading import load_heuristic
+from planner.cli.terminal import print_json, print_table, progress, tell, wrote
+from planner.errors import InputError, about
+from planner.formats.files import check_outputs, format_of
+from planner.render.wording import counted
 
-_MOST_OF_A_KIND = 12
+
+def _order(text: str, metavar: str) -> Any:
+    return Option(help=text, metavar=metavar, rich_help_panel="What to make")
 
 
-def review(
-    file: o.ProblemFile,
-    compare: Annotated[
-        list[str] | None,
-        Option(help="Another heuristic to compare. May be repeated.", metavar="NAME|FILE"),
+Seed = Annotated[int, _order("The same seed gives the same result.", "N")]
+Difficulty = Annotated[str | None, _order("easy, medium (the default) or hard.", "LEVEL")]
+Expansions = Annotated[
+    str | None, _order("Points taken off Open, the goal included.", "N|LOW-HIGH")
+]
+Rows = Annotated[str | None, _order("Rows in the distance table.", "N|LOW-HIGH")]
+Teach = Annotated[
+    list[str] | None,
+    _order("cross-out, reopen (with a delta) or greedy (going wrong). May be repeated.", "TOPIC"),
+]
+
+
+def generate(
+    kind: Annotated[str, Argument(metavar="KIND", help="puzzle, graph, grid or maze.")],
+    output: Annotated[
+        str | None, o.output("The problem (.geojson or .json). Without it, standard output.")
+    ] = None,
+    seed: Seed = 0,
+    difficulty: Difficulty = None,
+    expansions: Expansions = None,
+    rows: Rows = None,
+    teach: Teach = None,
+    size: Annotated[str | None, _order("A maze's cells, such as 20x15.", "COLUMNSxROWS")] = None,
+    revisit: o.Revisit = None,
+    ties: o.Ties = None,
+) -> None:
+    """Make a new exercise that passes review, or a maze.
+
+    Example: planner generate puzzle --seed 7 --teach cross-out -o puzzle.geojson
+    """
+    if output:
+        format_of(output, ["geojson", "json"])
+        check_outputs([output], [])
+    problem = planner.generate(
+        kind,
+        seed,
+        difficulty=difficulty,
+        expansions=expansions,
+        rows=rows,
+        teach=teach or (),
+        revisit=revisit,
+        ties=ties,
+        size=size,
+    )
+    if output:
+        planner.save(problem, output)
+        wrote(output)
+    else:
+        sys.stdout.buffer.write(planner.dumps(problem))
+
+
+def class_set(
+    output: Annotated[
+        str, Option("--output", "-o", help="The folder for the set.", metavar="FOLDER")
+    ],
+    roster: Annotated[
+        str | None, Argument(metavar="[ROSTER]", help="CSV or xlsx with a name column.")
+    ] = None,
+    count: Annotated[
+        int | None, Option(help="Unnamed sheets, in place of a roster.", metavar="N")
+    ] = None,
+    add: Annotated[
+        bool, Option("--add", help="Add late students to an existing set, under its own settings.")
+    ] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing set.")] = False,
+    title: Annotated[str | None, Option(help="The heading of every sheet.", metavar="TEXT")] = None,
+    layout: o.Layout = None,
+    paper: o.Paper = "a4",
+    distances: o.Distances = None,
+    kind: Annotated[str, _order("puzzle, graph or grid.", "KIND")] = "puzzle",
+    seed: Seed = 0,
+    difficulty: Difficulty = None,
+    expansions: Expansions = None,
+    rows: Rows = None,
+    teach: Teach = None,
+    revisit: o.Revisit = None,
+    ties: o.Ties = None,
+) -> None:
+    """Make a different worksheet of equal effort for each student.
+
+    Example: planner class-set roster.csv -o week3 --seed 3 --teach cross-out
+    """
+    if (roster is None) == (count is None):
+        raise InputError("give either a roster file or --count N")
+    with progress() as report:
+        pages = planner.class_set(
+            roster or count or 0,
+            output,
+            kind=kind,
+            seed=seed,
+            title=title,
+            layout=layout,
+            paper=paper,
+            distances=distances,
+            add=add,
+            overwrite=overwrite,
+            progress=report,
+            difficulty=difficulty,
+            expansions=expansions,
+            rows=rows,
+            teach=teach or (),
+            revisit=revisit,
+            ties=ties,
+        )
+    tell(
+        f"Wrote {counted(len(pages), 'new variant')}. Hand out "
+        f"{os.path.join(output, 'handouts')}, and keep {os.path.join(output, 'teacher')} to "
+        "yourself."
+    )
+    for variant, span in pages.items() if add else ():
+        tell(
+            f"{variant.student.name or variant.code}: print pages {span[0]}-{span[-1]} of "
+            "sheets.pdf"
+        )
+
+
+def mark(
+    file: Annotated[
+        str, Argument(metavar="PROBLEM", help="A scene, graph or grid; or a class set's folder.")
+    ],
+    answer: Annotated[
+        str,
+        Argument(metavar="ANSWER", help="A student's table (CSV or xlsx); or a folder of them."),
+    ],
+    output: Annotated[
+        str | None,
+        Option(
+            "--output",
+            "-o",
+            help="Where a class's grades go; marks in the set's folder by default.",
+            metavar="FOLDER",
+        ),
+    ] = None,
+    tolerance: Annotated[
+        float | None,
+        Option(
+            help="Error allowed on each length. By default 1 mm if a ruler was used, else 0.",
+            metavar="LENGTH",
+        ),
     ] = None,
     as_json: o.AsJson = False,
     revisit: o.Revisit = None,
@@ -30,34 +170,56 @@ def review(
     planar: o.Planar = False,
     lonlat: o.Lonlat = False,
 ) -> None:
-    """Check an exercise before handing it out.
+    """Mark a student's table, or a whole class, carrying errors forward.
 
-    Example: planner review example:better-path-found-late
+    Example: planner mark week3 handed-in
     """
+    from planner.classroom.grading import feedback
+
+    if os.path.isdir(file):
+        if revisit or ties or heuristic or start or finish or within or decimals is not None:
+            raise InputError(
+                "a class set is marked by the rules stored with it; leave out those options"
+            )
+        _mark_class(file, answer, output or os.path.join(file, "marks"), tolerance, as_json)
+        return
+    if output:
+        raise InputError("-o is for a class set; for one table, the marks go to standard output")
     problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
-    others = {name: load_heuristic(name) for name in compare or ()}
     with about(file):
-        found = planner.review(
-            problem, compare=others, **o.rules(revisit, ties, heuristic, decimals)
+        marks = planner.mark(
+            problem, answer, tolerance=tolerance, **o.rules(revisit, ties, heuristic, decimals)
         )
     if as_json:
-        print_json(found.document())
+        print_json(marks.document())
     else:
-        for kind in dict.fromkeys(finding.kind for finding in found.findings):
-            messages = [finding.message for finding in found.findings if finding.kind == kind]
-            print(f"{kind.capitalize()} ({len(messages)})", *messages[:_MOST_OF_A_KIND], sep="\n  ")
-            if len(messages) > _MOST_OF_A_KIND:
-                print("  ... --json lists all.")
-        print(
-            "Passed: ready to hand out."
-            if found.passed
-            else "Not passed: keep these only if they are the lesson."
+        print(*feedback(marks), sep="\n")
+
+
+def _mark_class(
+    folder: str, answers: str, output: str, tolerance: float | None, as_json: bool
+) -> None:
+    from planner.classroom.grading import commonest
+
+    with progress() as report:
+        grades = planner.mark_class(folder, answers, output, tolerance=tolerance, progress=report)
+    if as_json:
+        print_json(
+            {"grades": [g._asdict() | {"marks": g.marks and g.marks.document()} for g in grades]}
         )
-        rows = [
-            [e.heuristic, "over the limit", "", "", ""]
-            if e.rows is None
-            else [*e[:3], "" if e.cost is None else e.cost, "yes" if e.shortest else "no"]
-            for e in found.efforts
-        ]
-        print_table(["Heuristic", "Expanded", "Rows", "Cost", "Shortest"], [rows])
-    raise Exit(0 if found.lesson.path else 1)
+    else:
+        print(", ".join(f"{n} {status}" for status, n in Counter(g.status for g in grades).items()))
+        for grade in grades:
+            if not grade.marks:
+                print(
+                    f"  {grade.name or grade.variant or grade.file}: "
+                    f"{'; '.join(filter(None, [grade.status, grade.note]))}"
+                )
+        if common := commonest(grades):
+            print_table(["Commonest mistakes", "Students", "Times"], [common[:5]])
+    wrote(
+        *(
+            os.path.join(output, name)
+            for name in ("grades.csv", "commonest-mistakes.csv", "feedback")
+        )
+    )

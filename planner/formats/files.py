@@ -113,12 +113,16 @@ def check_outputs(outputs: Iterable[FilePath], inputs: Iterable[FilePath]) -> No
                 raise InputError("this is an input, and would be overwritten; choose another name")
 
 
-def write_files(files: Mapping[Any, bytes], inputs: Iterable[FilePath] = ()) -> None:
+def write_files(
+    files: Mapping[Any, bytes], inputs: Iterable[FilePath] = (), make_folders: bool = False
+) -> None:
     """Write every file in full beside its place, and only then move them all in."""
-    check_outputs(files, inputs)
     staged: dict[Path, Path] = {}
     file = None
     try:
+        for file in files if make_folders else ():
+            Path(file).parent.mkdir(parents=True, exist_ok=True)
+        check_outputs(files, inputs)
         for file, data in files.items():
             target = Path(os.path.realpath(file))
             draft = target.with_name(f".planner-{secrets.token_hex(8)}.tmp")

@@ -29,6 +29,7 @@ _QUERY = {
     f"{end}_{axis}": [a + b for a, b in product(_ENDS[end], _AXES[axis])]
     for end, axis in product(_ENDS, _AXES)
 }
+_MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 _NAMES = ("name", "label", "id", "point", "place")
 
 
@@ -66,7 +67,7 @@ def _coordinates(table: Table, columns: Sequence[str]) -> Floats:
     xy = np.full((len(table.lines), len(columns)), np.nan)
     for row, (number, cells) in zip(xy, table.lines):
         for k, i in enumerate(places):
-            if cells[i].strip():
+            if cells[i].strip().lower() not in _MISSING:
                 cells[i] = numerals.read(cells[i], f"line {number}, {columns[k]}")
                 row[k] = value = float(cells[i])
                 if abs(value) > MAX_COORDINATE:

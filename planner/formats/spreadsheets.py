@@ -15,7 +15,19 @@ _MAX_UNPACKED = 20_000_000
 _MAX_TITLE_ROWS = 50
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 # What spreadsheets save as. Left to choose among all encodings, the library misreads short files.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp932",
+    "gb18030",
+    "cp949",
+]
 
 Line = tuple[int, list[str]]
 
@@ -89,11 +101,15 @@ def _readings(data: bytes) -> Iterator[tuple[str, Iterator[Line]]]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         yield from ((",", _filled(enumerate(sheet, 1))) for sheet in _sheets(data))
         return
-    from charset_normalizer import from_bytes
+    import chardet
 
-    if (match := from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()) is None:
-        raise InputError("this is not a table of text; save it as CSV in UTF-8, or as xlsx")
-    text = str(match).lstrip("\ufeff").rstrip("\x1a")
+    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    try:
+        text = data.decode(encoding or "utf-8").lstrip("\ufeff").rstrip("\x1a")
+    except UnicodeError:
+        raise InputError(
+            "this is not a table of text; save it as CSV in UTF-8, or as xlsx"
+        ) from None
     yield from ((delimiter, _filled(_split(text, delimiter))) for delimiter in ",;\t|")
 
 

@@ -18,8 +18,7 @@ MM_PER_POINT = 25.4 / 72
 FAMILY = "DejaVu Sans"
 _FONT_PACKAGES = (
     "noto-cjk-sans-jp-regular",
-    "fontpkg-noto-sans-devanagari",
-    "fontpkg-noto-sans-thai",
+    *(f"fontpkg-noto-sans-{s}" for s in ("devanagari", "khmer", "tamil", "telugu", "thai")),
 )
 
 

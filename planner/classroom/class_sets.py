@@ -1,0 +1,182 @@
+"""A different exercise of equal effort for each student, with everything needed to mark it."""
+
+import hashlib
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from planner.classroom.generating import fulfil
+from planner.classroom.orders import Order
+from planner.errors import InputError, about
+from planner.formats import dumps, load
+from planner.formats.class_folders import ClassFolder, Variant, captions, record_bytes
+from planner.formats.files import FilePath, write_files
+from planner.formats.rosters import Student, enrol, read_roster
+from planner.formats.settings import text_of
+from planner.problems import trace
+from planner.render.answer_list import answer_list
+from planner.render.backend import pdf
+from planner.render.fonts import families
+from planner.render.marks import Page
+from planner.render.tables import csv_table
+from planner.render.worksheets import Worksheet
+
+Progress = Callable[[str, float], None]
+_PILOTS = 7
+_LETTERS, _DIGITS = "BCDFGHJKLMNPQRSTVWXZ", "23456789"
+
+
+def class_set(
+    roster: FilePath | Sequence[str] | int,
+    folder: FilePath,
+    *,
+    kind: str = "puzzle",
+    seed: int | str = 0,
+    title: str | None = None,
+    layout: str | None = None,
+    paper: str = "a4",
+    distances: str | None = None,
+    add: bool = False,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+    **order: Any,
+) -> dict[Variant, range]:
+    """Write sheets, keys, answers, blank tables and problems. Returns each new sheet's pages.
+
+    `roster` is a file, a list of names, or a number of unnamed sheets. `order` is as for
+    `generate`. With `add`, students who are new join an existing set under its own settings.
+    """
+    report, place = progress or (lambda task, fraction: None), ClassFolder(folder)
+    students, inputs = _students(roster)
+    if add and overwrite:
+        raise InputError("--add and --overwrite contradict each other; give one")
+    if not (add or overwrite) and any(
+        map(Path.exists, [place.record, place.sheets, place.keys, place.answers])
+    ):
+        with about(folder):
+            raise InputError(
+                "a class set is here already; use --add for late students, --overwrite to "
+                "replace it, or another folder"
+            )
+    if add:
+        settings, variants = place.read()
+    else:
+        asked = _matched(Order.of(kind, **order), seed, report)
+        sheet = {"layout": layout, "paper": paper, "distances": distances}
+        settings = {
+            "seed": seed,
+            "title": title and text_of(title, "the title"),
+            "order": asked.document(),
+            "sheet": sheet,
+        }
+        variants = []
+    kind = settings["order"]["kind"]
+    problems = {variant: load(place.problem(variant, kind)) for variant in variants}
+    late = [student for student in students if student not in {v.student for v in variants}]
+    for i, student in enumerate(late):
+        report("Making variants", i / len(late))
+        variant, problem = _variant_for(student, settings, problems)
+        problems[variant] = problem
+        if not i:
+            Worksheet(trace(problem), **settings["sheet"])  # refuses a bad option early
+    files, pages = _publish(place, settings, problems, variants, report)
+    stale = _old_files(place) if overwrite else []
+    write_files(files, inputs, make_folders=True)
+    for file in set(stale) - set(files):
+        file.unlink(missing_ok=True)
+    return pages
+
+
+def _students(roster: Any) -> tuple[list[Student], list[FilePath]]:
+    if isinstance(roster, int):
+        return enrol(("", "") for _ in range(roster)), []
+    if isinstance(roster, (list, tuple)):
+        students, inputs = enrol((text_of(name, "a name"), "") for name in roster), []
+    else:
+        students, inputs = read_roster(roster), [roster]
+    for student in students:
+        families(student.name + student.id)  # refuses a script with no font before any work
+    return students, inputs
+
+
+def _matched(order: Order, seed: int | str, report: Progress) -> Order:
+    """The order narrowed round a typical result. It does not depend on who is in the class."""
+    lessons = []
+    for i in range(_PILOTS):
+        report("Setting the effort", i / _PILOTS)
+        lessons.append(trace(fulfil(order, f"{seed} pilot {i}", patient=i > 0)))
+    expansions = statistics.median_low(len(lesson.taken) for lesson in lessons)
+    rows = statistics.median_low(len(x.rows) for x in lessons if len(x.taken) == expansions)
+    spread = max(1, round(rows / 10))
+    return replace(
+        order,
+        expansions=(expansions, expansions),
+        rows=(max(rows - spread, order.rows[0]), min(rows + spread, order.rows[1])),
+    )
+
+
+def _variant_for(
+    student: Student, settings: dict[str, Any], taken: dict[Variant, Any]
+) -> tuple[Variant, Any]:
+    """A variant follows from the seed and its student alone, unless it would repeat one."""
+    order, codes = Order.of(**settings["order"]), {variant.code for variant in taken}
+    for attempt in count():
+        digest = hashlib.sha256(repr((str(settings["seed"]), *student, attempt)).encode()).digest()
+        code = "".join(
+            signs[byte % len(signs)]
+            for signs, byte in zip([_LETTERS, _LETTERS, _DIGITS, _LETTERS, _LETTERS], digest)
+        )
+        problem = fulfil(order, digest.hex(), patient=True)
+        problem.title = settings["title"] or problem.title
+        twins = (other for other in taken.values() if other.start == problem.start)
+        if code not in codes and all(dumps(other) != dumps(problem) for other in twins):
+            break
+    return Variant(student, code), problem
+
+
+def _publish(
+    place: ClassFolder,
+    settings: dict[str, Any],
+    problems: dict[Variant, Any],
+    earlier: list[Variant],
+    report: Progress,
+) -> tuple[dict[Path, bytes], dict[Variant, range]]:
+    files, new_pages, sheets, keys, answers = {}, {}, list[Page](), list[Page](), []
+    for i, ((variant, problem), name) in enumerate(zip(problems.items(), captions(list(problems)))):
+        report("Laying out pages", i / len(problems))
+        lesson = trace(problem)
+        worksheet = Worksheet(lesson, **settings["sheet"])
+        pages = worksheet.pages(False, name, variant.code)
+        pages += [pages[0]._replace(marks=[])] * (len(pages) % 2)  # the next starts a fresh leaf
+        if variant not in earlier:
+            new_pages[variant] = range(len(sheets) + 1, len(sheets) + len(pages) + 1)
+            files[place.table(variant)] = csv_table(lesson, blank=True)
+            files[place.problem(variant, settings["order"]["kind"])] = dumps(problem)
+        sheets += pages
+        keys += worksheet.pages(True, name, variant.code)
+        answers.append((name, variant.code, lesson))
+
+    def reported(task: str, pages: list[Page]) -> Iterator[Page]:
+        for number, page in enumerate(pages):
+            report(task, number / len(pages))
+            yield page
+
+    files[place.sheets] = pdf(reported("Printing sheets", sheets))
+    files[place.keys] = pdf(reported("Printing keys", keys))
+    files[place.answers] = pdf(answer_list(answers, settings["sheet"]["paper"]))
+    files[place.record] = record_bytes(settings, list(problems))
+    return files, new_pages
+
+
+def _old_files(place: ClassFolder) -> list[Path]:
+    """What belonged to the set being replaced. A table that someone has filled in stays."""
+    try:
+        settings, variants = place.read()
+    except InputError:
+        return []
+    tables = [file for file in map(place.table, variants) if file.is_file()]
+    blank = [file for file in tables if len(file.read_bytes().splitlines()) <= 2]
+    return blank + [place.problem(variant, settings["order"]["kind"]) for variant in variants]

@@ -1,0 +1,237 @@
+"""Marking one table. An error is carried forward, so that one wrong number is one mistake."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from typing import Any
+
+from planner.classroom.close_calls import one_millimetre
+from planner.classroom.ledger import Ledger
+from planner.classroom.mistakes import KINDS, Found, Line, Mistake
+from planner.classroom.replay import Replay
+from planner.errors import InputError, about, quote, suggest
+from planner.formats.answers import MAX_BYTES, MAX_ROWS, Written, read_answer
+from planner.formats.files import FilePath, read_bytes
+from planner.problems import Lesson, Maze, trace
+from planner.problems.maze import MILLIMETRES
+from planner.problems.numbers import EXACT, ZERO, amount, exact
+
+_MOST_REPAIRS = 30
+_SHORT = Decimal("0.8")  # a slip may shorten a search to this share of the key at no further cost
+_DITTO = ("", '"', "″", "''", "〃", "-", "–", "—")
+
+
+@dataclass(frozen=True)
+class Marks:
+    score: float  # from 0 to 1
+    mistakes: tuple[Mistake, ...]
+    tolerance: Decimal  # what was allowed on each measured length
+
+    def document(self) -> dict[str, Any]:
+        """The marks as JSON."""
+        return {
+            "score": self.score,
+            "mistakes": [m._asdict() for m in self.mistakes],
+            "tolerance": float(self.tolerance),
+        }
+
+
+def mark(
+    problem: Any, answer: FilePath | bytes, *, tolerance: float | None = None, **rules: Any
+) -> Marks:
+    """Mark a student's table, given as a CSV or xlsx file or its contents.
+
+    `problem` is anything that `trace` takes, with its `rules`, or what it returns. `tolerance` is
+    allowed on each length. By default it is a millimetre if a ruler was used, and otherwise 0.
+    """
+    lesson = problem if isinstance(problem, Lesson) else trace(problem, **rules)
+    if isinstance(answer, bytes):
+        return mark_rows(lesson, read_answer(answer), tolerance)
+    with about(answer):
+        rows = read_answer(read_bytes(answer, MAX_BYTES))
+    return mark_rows(lesson, rows, tolerance)
+
+
+def mark_rows(lesson: Lesson, rows: list[Written], tolerance: float | None) -> Marks:
+    if len(lesson.rows) > MAX_ROWS:
+        raise InputError(f"the key has more rows than the limit of {MAX_ROWS:,} for marking")
+    with localcontext(EXACT):
+        lines, mistakes = _resolve(lesson, rows)
+        allowed = _ruler(lesson, lines) if tolerance is None else amount(tolerance, "the tolerance")
+        lines = _with_parents_checked(lesson, lines, allowed, mistakes)
+        # The order within a batch is free, but can decide which row a saving reaches in time.
+        orders = (
+            [lines] if (in_order := _in_label_order(lesson, lines)) == lines else [lines, in_order]
+        )
+        mistakes = mistakes + min([_judge(lesson, order, allowed) for order in orders], key=len)
+    mistakes = sorted(_less_misspellings(mistakes), key=lambda mistake: mistake.row)
+    return Marks(_score(lesson, lines, mistakes), tuple(mistakes), allowed)
+
+
+def _resolve(lesson: Lesson, rows: list[Written]) -> tuple[list[Line], list[Mistake]]:
+    """The rows with the problem's own names, beginning with the start."""
+    exercise, mistakes = lesson.exercise, []
+    lines = [Line(0, exercise.start, None)]
+    for row, name, source, g, h, f, crossed, taken in rows:
+        point, parent = exercise.find(name), exercise.find(source)
+        if point == exercise.start and len(lines) == 1 and parent in (None, point):
+            lines[0] = Line(row, point, None, g, h, f, False, taken)
+            continue
+        if parent is None:
+            parent = exercise.start if lines[-1].parent is None else lines[-1].parent
+        for text, known in (
+            (name, point is not None),
+            (source, source in _DITTO or exercise.find(source) is not None),
+        ):
+            if not known:
+                advice = suggest(text, map(str, exercise.points))
+                mistakes.append(
+                    Mistake(
+                        "unknown point",
+                        row,
+                        name[:50],
+                        f"There is no point {quote(text)}; {advice.removesuffix('.')}",
+                    )
+                )
+        if point is not None:
+            lines.append(Line(row, point, parent, g, h, f, crossed, taken))
+            if blank := [column for column, value in zip("ghf", (g, h, f)) if value is None]:
+                mistakes.append(
+                    Mistake(
+                        "blank",
+                        row,
+                        str(point),
+                        f"The row for {point} has no number for {', '.join(blank)}.",
+                    )
+                )
+    return lines, mistakes
+
+
+def _ruler(lesson: Lesson, lines: list[Line]) -> Decimal:
+    """A table that is nearly all right to the hundredth was calculated, not measured."""
+    maze = lesson.exercise
+    if not (isinstance(maze, Maze) and maze.unit in MILLIMETRES):
+        return ZERO
+    millimetre, last_digit = (
+        exact(round(one_millimetre(maze), 3)),
+        Decimal(1).scaleb(-lesson.rules.decimals),
+    )
+    calculated = last_digit < millimetre / 2 and Ledger(lesson, lines, ZERO).exact_share() >= 0.6
+    return ZERO if calculated else millimetre + min(last_digit, millimetre / 10)
+
+
+def _with_parents_checked(
+    lesson: Lesson, lines: list[Line], tolerance: Decimal, mistakes: list[Mistake]
+) -> list[Line]:
+    """Mend a `from` that is plainly a slip: the row's g belongs to the batch beside it."""
+    checked = list(lines)
+
+    def fits(i: int, parent: Any) -> bool:
+        step, g = dict(lesson.problem.successors(parent)).get(lines[i].point), lines[i].g
+        bases = [line.g for line in lines if line.point == parent and line.g is not None]
+        return (
+            step is not None
+            and g is not None
+            and any(abs(g - base - step) <= tolerance for base in bases)
+        )
+
+    for i, line in enumerate(lines[1:], 1):
+        beside = [
+            other.parent
+            for other in (checked[i - 1], *lines[i + 1 : i + 2])
+            if other.parent is not None
+        ]
+        if (
+            line.parent not in beside
+            and not fits(i, line.parent)
+            and len(set(beside)) == 1 < len(beside)
+            and fits(i, beside[0])
+        ):
+            checked[i] = line._replace(parent=beside[0])
+            mistakes.append(
+                Mistake(
+                    "wrong from",
+                    line.row,
+                    str(line.point),
+                    f"This path to {line.point} comes from {beside[0]}, not {line.parent}.",
+                )
+            )
+    return checked
+
+
+def _in_label_order(lesson: Lesson, lines: list[Line]) -> list[Line]:
+    ordered = lines[:1]
+    for batch in Ledger(lesson, lines, ZERO).batches[1:]:
+        places = {
+            point: i
+            for i, (point, _) in enumerate(lesson.problem.successors(lines[batch.start].parent))
+        }
+        ordered += sorted((lines[i] for i in batch), key=lambda line: places.get(line.point, 0))
+    return ordered
+
+
+def _find(lesson: Lesson, lines: list[Line], tolerance: Decimal) -> list[Found]:
+    ledger = Ledger(lesson, lines, tolerance)
+    return [*ledger.slips(), *Replay(ledger).mistakes(), *_orphans(ledger)]
+
+
+def _orphans(ledger: Ledger) -> Iterator[Found]:
+    for batch in ledger.batches[1:]:
+        if ledger.source[batch.start] is None:
+            line = ledger.lines[batch.start]
+            message = (
+                f"You expanded {line.parent}, which had no row yet. Only a point on Open can be "
+                "expanded."
+            )
+            yield Found(Mistake("not on open", line.row, str(line.parent), message))
+
+
+def _judge(lesson: Lesson, lines: list[Line], tolerance: Decimal) -> list[Mistake]:
+    """The fewest mistakes that explain a table.
+
+    A slip of the pen is not carried forward: the student went on with the right value. So each
+    mistake is also tried as one, and stays one if that leaves less to explain.
+    """
+    slips, found, tried = list[Mistake](), _find(lesson, lines, tolerance), set[Mistake]()
+    while len(found) > 1 and len(tried) < min(_MOST_REPAIRS, 3000 // len(lines)):
+        options = []
+        for mistake, repairs in (
+            item for item in found if item.repairs and item.mistake not in tried
+        ):
+            tried.add(mistake)
+            options += [
+                (_find(lesson, repair(lines), tolerance), repair(lines), mistake)
+                for repair in repairs
+            ]
+            if len(tried) >= min(_MOST_REPAIRS, 3000 // len(lines)):
+                break
+        better = [option for option in options if len(option[0]) + 1 < len(found)]
+        if not better:
+            break
+        found, lines, mistake = min(better, key=lambda option: len(option[0]))
+        tried -= {other for _, _, other in better if other != mistake}
+        slips.append(mistake)
+    return slips + [item.mistake for item in found]
+
+
+def _less_misspellings(mistakes: list[Mistake]) -> Iterator[Mistake]:
+    """A misspelt point is not also a missed one."""
+    misspelt = sum(mistake.kind == "unknown point" for mistake in mistakes)
+    for mistake in mistakes:
+        if misspelt and mistake.kind in ("missed successor", "shorter path not recorded"):
+            misspelt -= 1
+        else:
+            yield mistake
+
+
+def _score(lesson: Lesson, lines: list[Line], mistakes: list[Mistake]) -> float:
+    """The share of the key's rows left after the penalties, times the share of the work done."""
+    if not mistakes:
+        return 1.0
+    wanted = max(len(lesson.rows) - 1, 1)
+    idle = {m.row for m in mistakes if m.kind in ("blocked move", "needless row")}
+    done = sum(line.row not in idle and line.g is not None for line in lines[1:])
+    cut_short = any(mistake.kind in ("unfinished", "stopped early") for mistake in mistakes)
+    share = min(1, done / float(wanted if cut_short else _SHORT * wanted))
+    penalty = sum(KINDS[mistake.kind][0] for mistake in mistakes) / (wanted + 1)
+    return min(round(max(0, 1 - penalty) * share, 3), 0.999)

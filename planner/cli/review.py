@@ -1,0 +1,63 @@
+"""The command that checks an exercise."""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+import planner
+from planner.cli import options as o
+from planner.cli.terminal import print_json, print_table
+from planner.errors import about
+from planner.formats.loading import load_heuristic
+
+_MOST_OF_A_KIND = 12
+
+
+def review(
+    file: o.ProblemFile,
+    compare: Annotated[
+        list[str] | None,
+        Option(help="Another heuristic to compare. May be repeated.", metavar="NAME|FILE"),
+    ] = None,
+    as_json: o.AsJson = False,
+    revisit: o.Revisit = None,
+    ties: o.Ties = None,
+    heuristic: o.Heuristic = None,
+    decimals: o.Decimals = None,
+    start: o.Start = None,
+    finish: o.Finish = None,
+    within: o.Within = None,
+    planar: o.Planar = False,
+    lonlat: o.Lonlat = False,
+) -> None:
+    """Check an exercise before handing it out.
+
+    Example: planner review example:better-path-found-late
+    """
+    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
+    others = {name: load_heuristic(name) for name in compare or ()}
+    with about(file):
+        found = planner.review(
+            problem, compare=others, **o.rules(revisit, ties, heuristic, decimals)
+        )
+    if as_json:
+        print_json(found.document())
+    else:
+        for kind in dict.fromkeys(finding.kind for finding in found.findings):
+            messages = [finding.message for finding in found.findings if finding.kind == kind]
+            print(f"{kind.capitalize()} ({len(messages)})", *messages[:_MOST_OF_A_KIND], sep="\n  ")
+            if len(messages) > _MOST_OF_A_KIND:
+                print("  ... --json lists all.")
+        print(
+            "Passed: ready to hand out."
+            if found.passed
+            else "Not passed: keep these only if they are the lesson."
+        )
+        rows = [
+            [e.heuristic, "over the limit", "", "", ""]
+            if e.rows is None
+            else [*e[:3], "" if e.cost is None else e.cost, "yes" if e.shortest else "no"]
+            for e in found.efforts
+        ]
+        print_table(["Heuristic", "Expanded", "Rows", "Cost", "Shortest"], [rows])
+    raise Exit(0 if found.lesson.path else 1)
