@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from planner.errors import BlockedEnd, InputError, NoPath, PlannerError
-from planner.formats import dumps, examples, load, loads, save
+from planner.formats import dumps, editable, examples, load, loads, save
 from planner.problems import Graph, Grid, Lesson, solve, trace
 from planner.scene import Path, Scene
 from planner.search import Problem, Trace
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from planner.classroom.reviewing import review
     from planner.render.exports import export
     from planner.render.plots import plot
+    from planner.render.wording import instructions
     from planner.render.worksheets import worksheet
     from planner.routing import Router
 
@@ -28,6 +29,7 @@ _LAZY = {
     "mark": "classroom.marking",
     "mark_class": "classroom.grading",
     "export": "render.exports",
+    "instructions": "render.wording",
     "plot": "render.plots",
     "review": "classroom.reviewing",
     "worksheet": "render.worksheets",
@@ -48,9 +50,11 @@ __all__ = [
     "Trace",
     "class_set",
     "dumps",
+    "editable",
     "examples",
     "export",
     "generate",
+    "instructions",
     "load",
     "loads",
     "mark",

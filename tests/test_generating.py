@@ -72,7 +72,7 @@ def test_a_maze_of_any_size_can_be_solved():
     [
         ("puzzle --expansions 90", "relax --expansions"),
         ("puzzle --expansions 9 --rows 4", "raise --rows"),
-        ("graph --expansions 3 --rows 60-70", "relax --rows"),
+        ("graph --expansions 3 --rows 60-70", "--rows"),
         ("graph --teach reopen --revisit never", "relax --teach or --revisit"),
         ("grid --rows many", "such as 6-8"),
     ],

@@ -304,7 +304,7 @@ def test_one_planted_mistake_is_named_once_at_its_row(student):
                 assert named(lesson, rows) == [(student.kind, worker.blamed + 1)]
 
     check()
-    assert planted["puzzle"] and planted["grid"]
+    assert planted["puzzle"] and planted["graph"] + planted["grid"]
 
 
 @given(

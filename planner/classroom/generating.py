@@ -79,7 +79,8 @@ def fulfil(order: Order, seed: int | str, patient: bool = False) -> Any:
             if not (search := _search(variant, order)):
                 continue
             misses[missed := tuple(order.misses(search))] += 1
-            if missed or not _is_clear(search, variant):
+            dull = len(search.path) < min(4, len(search.taken) - 1)
+            if missed or dull or not _is_clear(search, variant):
                 continue
             h = {p: number(variant.unit * variant.problem.heuristic(p)) for p in variant.points}
             problem = variant.make(rules=rules | ({} if variant is draft else {"heuristic": h}))

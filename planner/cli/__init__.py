@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import planner
-from planner.cli import batches, classroom, lessons, paths, review
+from planner.cli import batches, classroom, editor, lessons, paths, review
 from planner.cli.terminal import tell
 
 app = typer.Typer(
@@ -59,6 +59,7 @@ for command in (
     classroom.generate,
     classroom.class_set,
     classroom.mark,
+    editor.serve,
     examples,
 ):
     app.command()(command)

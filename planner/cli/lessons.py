@@ -17,7 +17,11 @@ from planner.render.exports import TRACE_FORMATS
 def trace(
     file: o.ProblemFile,
     output: Annotated[
-        str | None, o.output("Slides (.pdf), an animation (.gif) or the table (.csv, .md, .tex).")
+        str | None,
+        o.output(
+            "A page to step through (.html), slides (.pdf), an animation (.gif) or the table "
+            "(.csv, .md, .tex)."
+        ),
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Tell each step in words.")] = False,
     as_json: o.AsJson = False,

@@ -86,10 +86,14 @@ def output(text: str) -> Any:
     return Option("--output", "-o", help=text, metavar="FILE")
 
 
-def open_problem(file: str, planar: bool, lonlat: bool, **options: Any) -> Any:
+def coordinates(planar: bool, lonlat: bool) -> str | None:
     if planar and lonlat:
         raise InputError("--planar and --lonlat contradict each other; give one")
-    return load(file, coordinates="planar" if planar else "lonlat" if lonlat else None, **options)
+    return "planar" if planar else "lonlat" if lonlat else None
+
+
+def open_problem(file: str, planar: bool, lonlat: bool, **options: Any) -> Any:
+    return load(file, coordinates=coordinates(planar, lonlat), **options)
 
 
 def open_scene(

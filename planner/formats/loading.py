@@ -57,7 +57,7 @@ def loads(
     out (west, south, east, north). `fence` closes the way round the outside of a pictured maze.
     """
     coordinates = coordinates and choice(coordinates, ("planar", "lonlat"), "coordinates")
-    if kind := _picture_kind(data):
+    if kind := picture_kind(data):
         from planner.formats.pictures import read_picture  # loads Pillow
 
         if coordinates == "lonlat":
@@ -73,7 +73,7 @@ def loads(
     return scene.replace(start=_typed(start, "start"), finish=_typed(finish, "finish"))
 
 
-def _picture_kind(data: bytes) -> str | None:
+def picture_kind(data: bytes) -> str | None:
     if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
         return "raster"
     if data.startswith((b"GIF8", b"BM", b"RIFF", b"II*", b"MM\0*", b"%PDF", b"PK\x03")):

@@ -136,6 +136,10 @@ class Maze(Exercise):
         """Where a point is in the plane."""
         return self.graph.xy[self.nodes[point][0]]
 
+    def place(self, point: Point) -> list[float]:
+        """Where a point is in the scene's own coordinates."""
+        return self.ground.surface.to_file(self.xy(point)[None])[0].tolist()
+
     def position(self, point: Any) -> tuple[Decimal, Decimal]:
         x, y = self.xy(point) / self.plane_units
         return exact(x), exact(y)

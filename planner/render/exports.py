@@ -14,7 +14,7 @@ from planner.render.tables import WRITERS
 from planner.scene import Path, Scene
 
 PATH_FORMATS = ("png", "svg", "pdf", "geojson")
-TRACE_FORMATS = ("pdf", "gif", *WRITERS)
+TRACE_FORMATS = ("html", "pdf", "gif", *WRITERS)
 
 
 def length_text(problem: Any, length: float, unit: str | None = None) -> str:
@@ -61,6 +61,10 @@ def _diagram_bytes(problem: Any, path: Path | None, caption: str, kind: str) -> 
 def trace_bytes(lesson: Lesson, kind: str) -> bytes:
     if kind in WRITERS:
         return WRITERS[kind](lesson)
+    if kind == "html":
+        from planner.render.step_page import step_page
+
+        return step_page(lesson)
     from planner.render import backend
     from planner.render.slides import slides
 
@@ -68,5 +72,5 @@ def trace_bytes(lesson: Lesson, kind: str) -> bytes:
 
 
 def export(lesson: Lesson, file: FilePath, *, protect: Iterable[FilePath] = ()) -> None:
-    """Write a trace as slides (.pdf), an animation (.gif) or a table (.csv, .md, .tex)."""
+    """Write a trace as a page (.html), slides (.pdf, .gif) or a table (.csv, .md, .tex)."""
     write_files({file: trace_bytes(lesson, format_of(file, TRACE_FORMATS))}, protect)

@@ -1,0 +1,50 @@
+"""The command that opens the editor."""
+
+import contextlib
+import threading
+import webbrowser
+from pathlib import PurePath
+from typing import Annotated
+
+from typer import Argument, Option
+
+import planner
+from planner.cli import options as o
+from planner.cli.terminal import tell
+from planner.errors import about
+from planner.formats.examples import PREFIX
+from planner.formats.files import read_bytes
+from planner.formats.loading import locate
+
+
+def serve(
+    file: Annotated[
+        str, Argument(metavar="[SCENE]", help="The scene to begin with. It is never written to.")
+    ] = "example:puzzle",
+    port: Annotated[
+        int, Option(help="The port on 127.0.0.1; 0 takes any free one.", metavar="N")
+    ] = 8765,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+    planar: o.Planar = False,
+    lonlat: o.Lonlat = False,
+) -> None:
+    """Draw scenes, and practise A*, in the browser.
+
+    Example: planner serve example:puzzle
+    """
+    from planner import web
+    from planner.web.guard import MAX_REQUEST
+
+    with about(file):
+        document = planner.editable(
+            read_bytes(locate(file), MAX_REQUEST), coordinates=o.coordinates(planar, lonlat)
+        )
+
+    def ready(address: str) -> None:
+        print(address, flush=True)
+        tell("The editor is at that address. Press Ctrl-C to stop.")
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    with contextlib.suppress(KeyboardInterrupt):
+        web.serve(web.create_app(document, PurePath(file.removeprefix(PREFIX)).stem), port, ready)

@@ -1,0 +1,154 @@
+"""What the page can ask for. Each action takes the request's body and its query."""
+
+import contextlib
+import json
+import math
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import planner
+
+Query = Mapping[str, str]
+_MOST_VERTICES_TRACED = 120
+
+
+def _scene(data: bytes) -> planner.Scene:
+    scene = planner.loads(data)
+    if not isinstance(scene, planner.Scene):
+        raise planner.InputError("the editor draws polygon scenes, not graphs or grids")
+    return scene
+
+
+def open_file(body: bytes, query: Query) -> Any:
+    return planner.editable(body, coordinates=query.get("coordinates"))
+
+
+def example_names(body: bytes, query: Query) -> list[str]:
+    return [name for name, file in planner.examples().items() if file.suffix == ".geojson"]
+
+
+def example(body: bytes, query: Query) -> Any:
+    if query.get("name") not in example_names(body, query):
+        raise planner.InputError("there is no such example")
+    return planner.editable(planner.examples()[query["name"]].read_bytes())
+
+
+def generate(body: bytes, query: Query) -> Any:
+    made = planner.generate(
+        query.get("kind", "puzzle"), query.get("seed", 0), difficulty=query.get("difficulty")
+    )
+    return planner.editable(planner.dumps(made))
+
+
+def analyse(body: bytes, query: Query) -> dict[str, Any]:
+    """The path and, for a scene small enough, its letters and table."""
+    scene = _scene(body)
+    found: dict[str, Any] = {
+        "path": [],
+        "length": None,
+        "unit": "m" if scene.crs else scene.unit,
+        "points": [],
+        "rows": [],
+    }
+    with contextlib.suppress(planner.NoPath):
+        path = planner.solve(scene)
+        found |= {"path": path.points, "length": path.length}
+    if scene.vertex_count > _MOST_VERTICES_TRACED:
+        return found | {"note": f"The table is shown for up to {_MOST_VERTICES_TRACED} vertices."}
+    try:
+        lesson = planner.trace(scene)
+    except planner.InputError as error:
+        return found | {"note": f"There is no table: {error}."}
+    return found | _lettered(lesson)
+
+
+def _lettered(lesson: planner.Lesson) -> dict[str, Any]:
+    maze: Any = lesson.exercise
+    points = []
+    for name in maze.points:
+        opens, width = maze.sector(maze.nodes[name][0])
+        angle = opens + width / 2 if name not in (maze.start, *maze.goals) else -math.pi / 2
+        points.append(
+            {
+                "name": name,
+                "at": maze.place(name),
+                "angle": angle,
+                "h": lesson.show(lesson.problem.heuristic(name)),
+            }
+        )
+    turns: dict[int, list[int]] = {}
+    for turn, row in enumerate(lesson.taken, 1):
+        turns.setdefault(row.number, []).append(turn)
+    rows = [
+        {
+            "cells": [
+                row.point,
+                row.parent or "–",
+                *map(lesson.show, (row.g, row.h, row.f)),
+                ", ".join(map(str, turns.get(row.number, []))),
+            ],
+            "crossed_out": row.crossed_out,
+        }
+        for row in lesson.rows
+    ]
+    return {
+        "points": points,
+        "rows": rows,
+        "rules": planner.instructions(lesson),
+        "h_given": not isinstance(lesson.heuristic, str),
+    }
+
+
+def review(body: bytes, query: Query) -> dict[str, Any]:
+    return planner.review(_scene(body)).document()
+
+
+def measure(body: bytes, query: Query) -> str:
+    """The straight line between two lettered points, with enough digits to round from."""
+    lesson = planner.trace(_scene(body))
+    maze: Any = lesson.exercise
+    a, b = (maze.named(query.get(end), "the ruler") for end in ("from", "to"))
+    whole, _, decimals = f"{maze.distance(a, b):.30f}".partition(".")
+    shown = lesson.rules.decimals + 2
+    return f"{whole}.{decimals[:shown]}" + "…" * bool(decimals[shown:].strip("0"))
+
+
+def mark(body: bytes, query: Query) -> dict[str, Any]:
+    try:
+        asked = json.loads(body)
+        scene, table = asked["scene"].encode(), asked["table"].encode()
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        raise planner.InputError("marking needs a scene and a table") from None
+    return planner.mark(_scene(scene), table, tolerance=0).document()
+
+
+def _made(
+    name: str, write: Callable[[planner.Scene, Path, str], object]
+) -> Callable[[bytes, Query], bytes]:
+    def download(body: bytes, query: Query) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            write(_scene(body), Path(folder, name), query.get("paper", "a4"))
+            return Path(folder, name).read_bytes()
+
+    return download
+
+
+ACTIONS: dict[str, Callable[[bytes, Query], Any]] = {
+    "open": open_file,
+    "examples": example_names,
+    "example": example,
+    "generate": generate,
+    "analyse": analyse,
+    "review": review,
+    "measure": measure,
+    "mark": mark,
+    "sheet": _made(
+        "sheet.pdf", lambda scene, file, paper: planner.worksheet(scene, file, paper=paper)
+    ),
+    "key": _made(
+        "key.pdf", lambda scene, file, paper: planner.worksheet(scene, None, file, paper=paper)
+    ),
+    "steps": _made("steps.html", lambda scene, file, _: planner.export(planner.trace(scene), file)),
+}

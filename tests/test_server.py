@@ -1,0 +1,90 @@
+import json
+
+import pytest
+from starlette.testclient import TestClient
+
+import planner
+from planner.web import create_app
+
+PUZZLE = planner.examples()["puzzle"].read_bytes()
+
+
+@pytest.fixture
+def client():
+    return TestClient(
+        create_app(planner.editable(PUZZLE), "puzzle"), base_url="http://127.0.0.1:8765"
+    )
+
+
+def test_the_path_and_table_are_those_of_the_library(client):
+    found, scene = client.post("/api/analyse", content=PUZZLE).json(), planner.loads(PUZZLE)
+    assert found["length"] == planner.solve(scene).length
+    assert [row["cells"][0] for row in found["rows"]] == [
+        row.point for row in planner.trace(scene).rows
+    ]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"host": "elsewhere.test"},
+        {"host": "localhost.elsewhere.test"},
+        {"origin": "http://elsewhere.test"},
+        {"origin": "http://127.0.0.1:9"},
+        {"origin": "null"},
+    ],
+)
+def test_foreign_hosts_and_origins_are_refused(client, headers):
+    assert client.get("/", headers=headers).status_code == 403
+    assert client.post("/api/initial", headers=headers).status_code == 403
+
+
+def test_an_oversized_request_is_refused_whether_or_not_it_states_its_length(client):
+    assert client.post("/api/open", content=b" " * 5_000_001).status_code == 413
+    assert client.post("/api/open", content=iter([b" " * 1_000_000] * 6)).status_code == 413
+
+
+def test_a_request_cannot_name_a_file(client, saved):
+    file = saved(PUZZLE, "private.geojson")
+    assert client.get("/..%2Fserver.py").status_code == 404
+    assert (
+        client.post("/api/example", params={"name": str(file.with_suffix(""))}).status_code == 422
+    )
+    for body in str(file), json.dumps(str(file)):
+        assert client.post("/api/open", content=body).status_code == 422
+    assert (
+        client.post("/api/mark", json={"scene": PUZZLE.decode(), "table": str(file)}).status_code
+        == 422
+    )
+
+
+@pytest.mark.parametrize(
+    "action", ["open", "analyse", "review", "measure", "mark", "sheet", "key", "steps"]
+)
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"[1]", b"\xff{", planner.examples()["three-goals"].read_bytes()],
+    ids=["empty", "list", "binary", "graph"],
+)
+def test_a_bad_body_gets_a_message(client, action, body):
+    reply = client.post(f"/api/{action}", content=body)
+    assert (reply.status_code, list(reply.json())) == (422, ["error"])
+
+
+def test_ends_that_were_only_implied_become_features_of_their_own():
+    square = {"type": "Polygon", "coordinates": [[[0, 0], [2, 0], [2, 2], [0, 2]]]}
+    data = json.dumps(
+        {
+            "type": "GeometryCollection",
+            "geometries": [square, {"type": "MultiPoint", "coordinates": [[-1, 1], [3, 1]]}],
+        }
+    ).encode()
+    document = planner.editable(data)
+    assert [feature["properties"].get("role") for feature in document["features"]] == [
+        None,
+        "start",
+        "finish",
+    ]
+    assert planner.solve(planner.loads(json.dumps(document).encode())) == planner.solve(
+        planner.loads(data)
+    )
