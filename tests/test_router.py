@@ -10,10 +10,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from oracle import shortest_length, side
-from strategies import layouts, motions, outcome, outer_points
+from strategies import Layout, layouts, motions, outcome, outer_points
 
 import planner
 from planner.routing import indexing, workers
@@ -32,12 +32,21 @@ def routers(scene):
 
 
 @given(layouts)
+@example(Layout([], [[(0, 2), (1, 0), (2, 0)]], None, (0, 0), (2, 0)))
 def test_every_strategy_agrees_with_brute_force(layout):
     expected = shortest_length(*layout)
     for router in routers(layout.scene()):
         assert outcome(router.path, layout.start, layout.finish) == pytest.approx(
             expected, abs=1e-7
         )
+
+
+@given(layouts)
+def test_the_strategies_agree_between_all_points_of_the_lattice(layout):
+    lattice = np.argwhere(np.ones((9, 9))) - 1
+    plain, *indexed = (router.matrix(lattice) for router in routers(layout.scene()))
+    for matrix in indexed:
+        np.testing.assert_allclose(matrix, plain, atol=1e-7)
 
 
 @given(layouts, motions(), st.lists(outer_points, min_size=2, max_size=4))

@@ -11,6 +11,7 @@ import numpy as np
 
 from planner.routing.compiling import inline, inner, integer, kernel
 from planner.routing.mesh import Mesh, Records
+from planner.routing.sight import SLACK
 from planner.routing.tangent_graph import EDGE, TangentGraph
 from planner.routing.workspace import LANDMARKS, Workspace, pop, push
 from planner.scene.predicates import Bools, Floats
@@ -80,7 +81,7 @@ def stored_edges(graph: TangentGraph, node: int, low: float, high: float, seen: 
     """What `sight.seen_from_node` would find, without the looking."""
     count = 0
     for edge in graph.edges[graph.first[node] : graph.first[node + 1]]:
-        if low <= edge.leaving <= high:
+        if low - SLACK <= edge.leaving <= high + SLACK:
             sighting, count = seen[count], count + 1
             sighting.node, sighting.length, sighting.arriving = (
                 edge.node,
