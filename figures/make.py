@@ -1,13 +1,19 @@
 """Remake every figure in this folder from the scenes: python figures/make.py"""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
+
+HERE = Path(__file__).parent
+PLANNER = [sys.executable, "-m", "planner"]
 COMMANDS = [
     "worksheet example:puzzle -o puzzle-sheet.png --solution puzzle-key.png",
     "solve example:puzzle --graph -o puzzle-graph.png",
     "solve example:maze -o maze.png",
+    "solve example:maze-picture --start 488,8 --finish 512,992 -o maze-picture.png",
     "worksheet example:three-goals --revisit visited --solution three-goals.png",
     "worksheet example:better-path-found-late --solution better-path-found-late.png",
     "worksheet example:navigation-grid --solution navigation-grid.png",
@@ -15,5 +21,15 @@ COMMANDS = [
 ]
 
 for command in COMMANDS:
-    words = [sys.executable, "-m", "planner", *command.split()]
-    subprocess.run(words, cwd=Path(__file__).parent, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*PLANNER, *command.split()], cwd=HERE, check=True, stdout=subprocess.DEVNULL)
+
+serve = [*PLANNER, "serve", "--port", "0", "--no-browser"]
+with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as p:
+    try:
+        browser = p.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(server.stdout.readline().strip())
+        page.wait_for_selector("#findings li")
+        page.screenshot(path=HERE / "editor.png")
+    finally:
+        server.terminate()

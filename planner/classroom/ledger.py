@@ -105,7 +105,9 @@ class Ledger:
                     x.g and x.g - step
                     for x, step in zip(self.lines[first : stop + 1], self._steps[first : stop + 1])
                 ]
-                while self.rule.visited_list and len(bases) > 2 and bases[0] != bases[-2] == bases[-1]:
+                while (
+                    self.rule.visited_list and len(bases) > 2 and bases[0] != bases[-2] == bases[-1]
+                ):
                     stop, bases = stop - 1, bases[:-1]
                 break
             seen.add(self.lines[stop].point)

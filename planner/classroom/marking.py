@@ -74,7 +74,12 @@ def _resolve(lesson: Lesson, rows: list[Written]) -> tuple[list[Line], list[Mist
     lines = [Line(0, exercise.start, None)]
     for row, name, source, g, h, f, crossed, taken in rows:
         point, parent = exercise.find(name), exercise.find(source)
-        if point == exercise.start and len(lines) == 1 and not lines[0].row and parent in (None, point):
+        if (
+            point == exercise.start
+            and len(lines) == 1
+            and not lines[0].row
+            and parent in (None, point)
+        ):
             lines[0] = Line(row, point, None, g, h, f, False, taken)
             continue
         if parent is None:
