@@ -63,7 +63,7 @@ def test_queries_as_spreadsheets_save_them_give_the_same_table(run, saved, scene
     [
         (CLEAN.replace("1200", '"1,200"'), "line 2, finish_x: '1,200' could be 1200 or 1.200"),
         (CLEAN.replace("-1.5", "-1,5"), "line 2 has more cells"),
-        (CLEAN.replace("1200", "nan"), "line 2, finish_x: 'nan' is not a number"),
+        (CLEAN.replace("1200", "inf"), "line 2, finish_x: 'inf' is not a number"),
         (CLEAN.replace("Süd", '"Süd'), "line 2: a quote is never closed"),
         (CLEAN.replace("trip", "Start X"), "two columns"),
         (CLEAN.replace("finish_y", "z"), "needs the columns"),
@@ -120,3 +120,11 @@ def test_a_damaged_table_is_read_or_refused(tmp_path_factory, data):
     with contextlib.suppress(planner.InputError):
         queries = read_queries(file)
         assert queries.ends.shape == (len(queries.rows), 4)
+
+
+def test_formulas_that_were_never_worked_out_are_not_read_as_empty(run, saved, scene):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in rows(CLEAN)[0], ["a", 5, 0, "=B2+1", 3]:
+        book.active.append(row)
+    book.save(stream)
+    assert "formulas have no values" in run("route", scene, saved(stream.getvalue(), "q.xlsx"))[2]

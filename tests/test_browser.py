@@ -259,3 +259,15 @@ def test_both_pages_fit_a_phone(editor, tmp_path):
     open_steps(editor, tmp_path, planner.load("example:puzzle"))
     editor.keyboard.press("End")
     assert editor.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_two_tabs_do_not_write_over_each_other(editor, address):
+    other = editor.context.new_page()
+    other.goto(address)
+    expect(other.locator(".obstacle")).to_have_count(4)
+    editor.click("#new")
+    expect(other.locator(".obstacle")).to_have_count(0)
+    other.fill("#title", "Typed, and not yet left")
+    other.reload()
+    expect(other.locator("#title")).to_have_value("Typed, and not yet left")
+    expect(other.locator(".obstacle")).to_have_count(0)

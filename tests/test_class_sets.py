@@ -122,3 +122,22 @@ def test_a_name_that_no_font_can_print_is_refused_before_any_work(tmp_path):
     with pytest.raises(planner.InputError, match="no installed font"):
         planner.class_set(["A\U0010fffd"], tmp_path / "set")
     assert not (tmp_path / "set").exists()
+
+
+def test_a_respelt_name_or_a_lost_id_makes_no_new_student(saved, tmp_path):
+    folder = tmp_path / "ids"
+    planner.class_set(saved("name,id\nBob Ray,1\nAnn Lee,2\n"), folder, kind="graph")
+    for roster in "name,id\nRobert Ray,1\nAnn Lee,2\n", "name\nAnn Lee\nBob Ray\n":
+        assert planner.class_set(saved(roster), folder, add=True) == {}
+
+
+def test_a_file_with_one_students_name_and_anothers_code_is_credited_to_neither(place, tmp_path):
+    *_, zoe, ivo = place.read()[1]
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / f"ekivo_55_{zoe.code}.csv").write_bytes(csv_table(lesson_of(place, zoe)))
+    assert {grade.status for grade in planner.mark_class(place.root, tmp_path / "in")} == {
+        "missing",
+        "unmatched",
+    }
+    (tmp_path / "in" / "ekivo_55_homework.csv").write_bytes(csv_table(lesson_of(place, ivo)))
+    assert planner.mark_class(place.root, tmp_path / "in")[5].marks.score == 1

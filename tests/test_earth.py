@@ -197,3 +197,19 @@ def test_coordinates_that_are_not_on_the_earth_are_refused(run, saved, crs, caus
     )
     status, _, messages = run("solve", file)
     assert (status, cause in messages) == (2, True)
+
+
+@pytest.mark.parametrize("finish", [(-170, -15), (190, -15)])
+def test_a_written_path_never_jumps_round_the_world(finish):
+    scene = planner.Scene([shapely.box(175, -20, 185, -10)], (170, -15), finish, lonlat=True)
+    for part in scene, scene.within((165, -25, -165, -5)):
+        path = planner.solve(part)
+        assert path.points[-1] == finish and 20 < shapely.geometry.shape(path).length < 25
+
+
+def test_degrees_are_not_taken_for_the_metres_of_a_projected_scene():
+    scene = planner.Scene([shapely.box(5e5, 6e6, 6e5, 7e6)], crs="EPSG:32630")
+    with pytest.raises(planner.InputError, match="look like longitude"):
+        planner.Router(scene).matrix([(-9, 54), (4, 55)])
+    with pytest.raises(planner.InputError, match="look like longitude"):
+        planner.solve(scene, start=(-9, 54), finish=(4, 55))

@@ -80,3 +80,8 @@ def test_a_maze_of_any_size_can_be_solved():
 def test_an_order_that_cannot_be_met_says_what_to_relax(run, words, advice):
     status, _, messages = run("generate", *words.split())
     assert (status, advice in messages) == (2, True)
+
+
+def test_a_grid_sheet_says_how_its_heuristic_is_rounded():
+    said = dict(planner.instructions(planner.trace(planner.generate("grid"))))
+    assert "rounded down to a whole number" in said["Numbers."]

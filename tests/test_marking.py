@@ -387,3 +387,30 @@ def test_nonsense_is_marked_without_a_crash(lesson, data):
     )
     marks = planner.mark(lesson, csv_bytes([HEADER, *rows]))
     assert (marks.score == 1) == (not marks.mistakes) and 0 <= marks.score <= 1
+
+
+@pytest.mark.parametrize("column", ["point", "parent"])
+def test_a_misspelt_name_is_one_mistake(column):
+    for i in range(1, len(PUZZLE.rows)):
+        rows = list(PUZZLE.rows)
+        rows[i] = rows[i]._replace(**{column: "ZZ"})
+        assert named(PUZZLE, rows) == [("unknown point", i + 1)]
+
+
+def test_notes_under_the_table_and_numbers_with_exponents_cost_nothing():
+    data = (
+        csv_table(PUZZLE).replace(b"6.89", b"6.89E+00") + b"Path,Start B O I Finish\nLength,15.80\n"
+    )
+    assert planner.mark(PUZZLE, data).score == 1
+
+
+def test_a_habit_of_rounding_up_is_named_each_time_and_charged_once():
+    rows = [
+        r._replace(h=r.h + Decimal("0.01"), f=r.f + Decimal("0.01")) if r.point in "ACD" else r
+        for r in PUZZLE.rows
+    ]
+    marks = planner.mark(PUZZLE, table(rows))
+    assert ([m.kind for m in marks.mistakes], marks.score) == (
+        ["rounded up"] * 3,
+        round(20 / 21, 3),
+    )

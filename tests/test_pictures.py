@@ -142,6 +142,29 @@ SQUARE = 20 + 2 * math.hypot(30, 10)
             '<symbol id="a"><rect width="20" height="20"/></symbol><use href="#a" x="40" y="40"/>',
             SQUARE,
         ),
+        (
+            '<symbol id="a" viewBox="0 0 2 2"><rect width="2" height="2"/></symbol><use '
+            'href="#a" x="40" y="40" width="20" height="20"/>',
+            SQUARE,
+        ),
+        (
+            '<svg x="40" y="40" width="20" height="20" viewBox="1 1 2 2"><path d="M1 '
+            '1H3V3H1"/></svg>',
+            SQUARE,
+        ),
+        ('<path d="M45 45H55V55H45" transform="scale(2)" transform-origin="center"/>', SQUARE),
+        (
+            '<g><circle cx="50" cy="50" r="9" style="fill:red"/></g><style>g '
+            "circle{fill:none!important}</style>",
+            80,
+        ),
+        ('<path d="M50 0V46M50 54V100" stroke="#000" stroke-width="10"/>', 80),
+        ('<path d="M50 2V98" stroke="#000" stroke-width="6" stroke-linecap="square"/>', math.inf),
+        (
+            '<g stroke="#000" stroke-width="4"><path d="M40 0H60V49H40z"/><path d="M40 '
+            '51H60V100H40z"/></g>',
+            math.inf,
+        ),
         ('<circle cx="50" cy="50" r="20"/>', 2 * math.sqrt(1200) + 20 * math.pi / 3),
         ('<style>.w{stroke:#000}</style><line class="w" x1="50" x2="50" y2="80"/>', 100),
         (
@@ -228,3 +251,15 @@ SAMPLES = [
 def test_a_damaged_picture_is_read_or_refused(data):
     with contextlib.suppress(planner.InputError):
         assert isinstance(planner.loads(data), planner.Scene)
+
+
+def test_a_smoothed_hairline_blocks_and_pale_ruling_does_not():
+    picture = Image.new("L", (400, 400), "white")
+    ImageDraw.Draw(picture).line([(0, 190), (400, 213)], "black", 2)
+    hairline = np.array(picture.reduce(4))
+    ruled = np.full_like(hairline, 255)
+    hairline[0, 0] = ruled[0, 0] = 0
+    ruled[::10, 1:] = 200
+    assert [
+        length(encoded(Image.fromarray(grey)), (50, 5), (50, 95)) for grey in (hairline, ruled)
+    ] == [math.inf, 90]

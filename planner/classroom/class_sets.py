@@ -65,7 +65,7 @@ def class_set(
         settings, variants = place.read()
     else:
         asked = _matched(Order.of(kind, **order), seed, report)
-        sheet = {"layout": layout, "paper": paper, "distances": distances}
+        sheet = {"layout": layout or "table", "paper": paper, "distances": distances}
         settings = {
             "seed": seed,
             "title": title and text_of(title, "the title"),
@@ -75,7 +75,7 @@ def class_set(
         variants = []
     kind = settings["order"]["kind"]
     problems = {variant: load(place.problem(variant, kind)) for variant in variants}
-    late = [student for student in students if student not in {v.student for v in variants}]
+    late = _newcomers(students, [variant.student for variant in variants])
     for i, student in enumerate(late):
         report("Making variants", i / len(late))
         variant, problem = _variant_for(student, settings, problems)
@@ -100,6 +100,22 @@ def _students(roster: Any) -> tuple[list[Student], list[FilePath]]:
     for student in students:
         families(student.name + student.id)  # refuses a script with no font before any work
     return students, inputs
+
+
+def _newcomers(students: list[Student], enrolled: list[Student]) -> list[Student]:
+    """Those not in the set yet. A respelt name, or a roster that lost its ids, makes no one new."""
+    students, unmatched = list(students), list(enrolled)
+    tests: list[Callable[[Student, Student], object]] = [
+        lambda a, b: a == b,
+        lambda a, b: a.id and a.id == b.id,
+        lambda a, b: a.name == b.name and not (a.id and b.id),
+    ]
+    for same in tests:
+        for student in list(students):
+            if old := next((other for other in unmatched if same(student, other)), None):
+                students.remove(student)
+                unmatched.remove(old)
+    return students
 
 
 def _matched(order: Order, seed: int | str, report: Progress) -> Order:

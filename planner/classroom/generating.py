@@ -70,27 +70,27 @@ def fulfil(order: Order, seed: int | str, patient: bool = False) -> Any:
         for key in ("revisit", "ties")
         if (value := getattr(order.rules, key)) != getattr(Rules, key)
     }
-    patient = patient or order.proven
+    patient, reopens = patient or order.proven, "reopen" in order.teach
     most = _MOST_DRAFTS_IF_POSSIBLE if patient else _MOST_DRAFTS_IF_NEAR
-    for count, draft in enumerate(islice(DRAFTS[order.kind](random, order.size), most)):
+    drafts = DRAFTS[order.kind](random, order.size)
+    for count, draft in enumerate(islice(_reopenings(drafts, order) if reopens else drafts, most)):
         if count == _MOST_DRAFTS and not (patient or misses[()]):
             break
-        for variant in _with_reopening(draft, order) if "reopen" in order.teach else [draft]:
-            if not (search := _search(variant, order)):
-                continue
-            misses[missed := tuple(order.misses(search))] += 1
-            dull = len(search.path) < min(4, len(search.taken) - 1)
-            if missed or dull or not _is_clear(search, variant):
-                continue
-            h = {p: number(variant.unit * variant.problem.heuristic(p)) for p in variant.points}
-            problem = variant.make(rules=rules | ({} if variant is draft else {"heuristic": h}))
-            lesson = trace(problem)
-            if (
-                lesson.rules.decimals == lesson.asked_decimals
-                and not any(order.misses(lesson))
-                and passes(findings_of(lesson))
-            ):
-                return problem
+        if not (draft and (search := _search(draft, order))):
+            continue
+        misses[missed := tuple(order.misses(search))] += 1
+        dull = len(search.path) < min(4, len(search.taken) - 1)
+        if missed or dull or not _is_clear(search, draft):
+            continue
+        h = {p: number(draft.unit * draft.problem.heuristic(p)) for p in draft.points}
+        problem = draft.make(rules=rules | ({"heuristic": h} if reopens else {}))
+        lesson = trace(problem)
+        if (
+            lesson.rules.decimals == lesson.asked_decimals
+            and not any(order.misses(lesson))
+            and passes(findings_of(lesson))
+        ):
+            return problem
     raise order.refusal(misses)
 
 
@@ -116,15 +116,17 @@ def _is_clear(search: Trace, draft: Draft) -> bool:
     return draft.margin == 1 or not any(close_paths(search.steps(), draft.margin))
 
 
-def _with_reopening(draft: Draft, order: Order) -> Iterator[Draft]:
+def _reopenings(drafts: Iterator[Draft], order: Order) -> Iterator[Draft | None]:
     """Drafts in which a point on the path has as high an h as is safe, and the next a low one.
 
     A* then puts off the first, closes the second by a worse way, and must go back.
     """
-    if not (search := _search(draft, order)):
-        return
-    given = {point: draft.problem.heuristic(point) for point in draft.points}
-    spare = draft.margin + len(search.path) * (draft.margin > 1)  # rounded steps may run long
-    for row, onward in pairwise(search.path_rows[1:-1]):
-        table = given | {row.point: search.cost - row.g - spare, onward.point: onward.h // 2}
-        yield draft._replace(problem=replace(draft.problem, heuristic=table.__getitem__))
+    for draft in drafts:
+        yield None  # this search counts as a try too
+        if not (search := _search(draft, order)):
+            continue
+        given = {point: draft.problem.heuristic(point) for point in draft.points}
+        spare = draft.margin + len(search.path) * (draft.margin > 1)  # rounded steps may run long
+        for row, onward in pairwise(search.path_rows[1:-1]):
+            table = given | {row.point: search.cost - row.g - spare, onward.point: onward.h // 2}
+            yield draft._replace(problem=replace(draft.problem, heuristic=table.__getitem__))

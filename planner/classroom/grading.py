@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,7 +71,7 @@ def mark_class(
         files[target / "feedback" / f"{variant.stem}.txt"] = "\n".join(
             [f"{caption}  Variant {variant.code}".strip(), "", *told, ""]
         ).encode()
-    note = "put the student's variant code in the file's name"
+    note = "its name must hold one student's variant code, and no other student's name"
     grades += [
         Grade("", "", "", "unmatched", None, label, note)
         for label, owner in owners.items()
@@ -108,32 +109,47 @@ def _handed_in(answers: Path, target: Path) -> dict[str, Path]:
     return found
 
 
-def _words(text: str) -> set[str]:
+@lru_cache(maxsize=10_000)
+def _words(text: str) -> list[str]:
     plain = (
         c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c)
     )
-    return set(re.findall(r"[^\W_]+", "".join(plain)))
+    return re.findall(r"[^\W_]+", "".join(plain))
 
 
 def _owner(label: str, variants: Sequence[Variant]) -> Variant | None:
-    """The one student whose code, or else whose name, is in a file's name."""
+    """The one student whose code, or else whose name or id, is in a file's name."""
     words = _words(label.rpartition(".")[0] or label)
-    matches = [variant for variant in variants if variant.code.casefold() in words]
-    # A code from some other set is not rescued by the name beside it.
-    if not any(re.fullmatch(CODE, word.upper()) for word in words):
-        named = [v for v in variants if set() < _words(v.student.name) <= words]
-        named = [
-            v
-            for v in named
-            if not any(_words(v.student.name) < _words(w.student.name) for w in named)
-        ]
-        numbered = [
-            v
-            for v in named or variants
-            if set() < _words(v.student.id) <= words and (named or _words(v.student.id) == words)
-        ]
-        matches = numbered or named
-    return matches[0] if len(matches) == 1 else None
+    named = _named(words, variants)
+    if any(re.fullmatch(CODE, word.upper()) for word in words):
+        coded = [variant for variant in variants if variant.code.casefold() in words]
+        # One student's name with another's code is for the teacher to look into.
+        others = {frozenset(_words(v.student.name)) for v in named} - {
+            frozenset(_words(v.student.name)) for v in coded
+        }
+        return coded[0] if len(coded) == 1 and not others else None
+    numbered = [
+        v
+        for v in named or variants
+        if (own := _words(v.student.id)) and (own == words or (named and set(own) <= set(words)))
+    ]
+    in_order = [
+        v for v in named if f" {' '.join(_words(v.student.name))} " in f" {' '.join(words)} "
+    ]
+    return next((found[0] for found in (numbered, named, in_order) if len(found) == 1), None)
+
+
+def _named(words: list[str], variants: Sequence[Variant]) -> list[Variant]:
+    """Those whose whole name is among the words, or is run together as one of them."""
+    names, given = {}, set(words)
+    for variant in variants:
+        name = _words(variant.student.name)
+        if name and (
+            set(name) <= given
+            or any("".join(name[i:] + name[:i]) in given for i in range(len(name)))
+        ):
+            names[variant] = set(name)
+    return [v for v, name in names.items() if not any(name < other for other in names.values())]
 
 
 def _graded(grade: Grade, problem: Path, files: list[Path], tolerance: float | None) -> Grade:

@@ -1,6 +1,7 @@
 """Marking one table. An error is carried forward, so that one wrong number is one mistake."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from typing import Any
@@ -9,16 +10,17 @@ from planner.classroom.close_calls import one_millimetre
 from planner.classroom.ledger import Ledger
 from planner.classroom.mistakes import KINDS, Found, Line, Mistake
 from planner.classroom.replay import Replay
-from planner.errors import InputError, about, quote, suggest
+from planner.classroom.transcript import transcribe, with_parents_checked
+from planner.errors import InputError, about
 from planner.formats.answers import MAX_BYTES, MAX_ROWS, Written, read_answer
 from planner.formats.files import FilePath, read_bytes
 from planner.problems import Lesson, Maze, trace
 from planner.problems.maze import MILLIMETRES
 from planner.problems.numbers import EXACT, ZERO, amount, exact
+from planner.search import Point
 
 _MOST_REPAIRS = 30
 _SHORT = Decimal("0.8")  # a slip may shorten a search to this share of the key at no further cost
-_DITTO = ("", '"', "″", "''", "〃", "-", "–", "—")
 
 
 @dataclass(frozen=True)
@@ -56,60 +58,20 @@ def mark_rows(lesson: Lesson, rows: list[Written], tolerance: float | None) -> M
     if len(lesson.rows) > MAX_ROWS:
         raise InputError(f"the key has more rows than the limit of {MAX_ROWS:,} for marking")
     with localcontext(EXACT):
-        lines, mistakes = _resolve(lesson, rows)
+        lines, mistakes = transcribe(lesson, rows)
         allowed = _ruler(lesson, lines) if tolerance is None else amount(tolerance, "the tolerance")
-        lines = _with_parents_checked(lesson, lines, allowed, mistakes)
+        lines, misplaced = with_parents_checked(lesson, lines, allowed)
         # The order within a batch is free, but can decide which row a saving reaches in time.
         orders = (
             [lines] if (in_order := _in_label_order(lesson, lines)) == lines else [lines, in_order]
         )
-        mistakes = mistakes + min([_judge(lesson, order, allowed) for order in orders], key=len)
-    mistakes = sorted(_less_misspellings(mistakes), key=lambda mistake: mistake.row)
+        mistakes = (
+            mistakes
+            + misplaced
+            + min([_judge(lesson, order, allowed) for order in orders], key=len)
+        )
+    mistakes = sorted(mistakes, key=lambda mistake: mistake.row)
     return Marks(_score(lesson, lines, mistakes), tuple(mistakes), allowed)
-
-
-def _resolve(lesson: Lesson, rows: list[Written]) -> tuple[list[Line], list[Mistake]]:
-    """The rows with the problem's own names, beginning with the start."""
-    exercise, mistakes = lesson.exercise, []
-    lines = [Line(0, exercise.start, None)]
-    for row, name, source, g, h, f, crossed, taken in rows:
-        point, parent = exercise.find(name), exercise.find(source)
-        if (
-            point == exercise.start
-            and len(lines) == 1
-            and not lines[0].row
-            and parent in (None, point)
-        ):
-            lines[0] = Line(row, point, None, g, h, f, False, taken)
-            continue
-        if parent is None:
-            parent = exercise.start if lines[-1].parent is None else lines[-1].parent
-        for text, known in (
-            (name, point is not None),
-            (source, source in _DITTO or exercise.find(source) is not None),
-        ):
-            if not known:
-                advice = suggest(text, map(str, exercise.points))
-                mistakes.append(
-                    Mistake(
-                        "unknown point",
-                        row,
-                        name[:50],
-                        f"There is no point {quote(text)}; {advice.removesuffix('.')}",
-                    )
-                )
-        if point is not None:
-            lines.append(Line(row, point, parent, g, h, f, crossed, taken))
-            if blank := [column for column, value in zip("ghf", (g, h, f)) if value is None]:
-                mistakes.append(
-                    Mistake(
-                        "blank",
-                        row,
-                        str(point),
-                        f"The row for {point} has no number for {', '.join(blank)}.",
-                    )
-                )
-    return lines, mistakes
 
 
 def _ruler(lesson: Lesson, lines: list[Line]) -> Decimal:
@@ -125,45 +87,6 @@ def _ruler(lesson: Lesson, lines: list[Line]) -> Decimal:
     return ZERO if calculated else millimetre + min(last_digit, millimetre / 10)
 
 
-def _with_parents_checked(
-    lesson: Lesson, lines: list[Line], tolerance: Decimal, mistakes: list[Mistake]
-) -> list[Line]:
-    """Mend a `from` that is plainly a slip: the row's g belongs to the batch beside it."""
-    checked = list(lines)
-
-    def fits(i: int, parent: Any) -> bool:
-        step, g = dict(lesson.problem.successors(parent)).get(lines[i].point), lines[i].g
-        bases = [line.g for line in lines if line.point == parent and line.g is not None]
-        return (
-            step is not None
-            and g is not None
-            and any(abs(g - base - step) <= tolerance for base in bases)
-        )
-
-    for i, line in enumerate(lines[1:], 1):
-        beside = [
-            other.parent
-            for other in (checked[i - 1], *lines[i + 1 : i + 2])
-            if other.parent is not None
-        ]
-        if (
-            line.parent not in beside
-            and not fits(i, line.parent)
-            and len(set(beside)) == 1 < len(beside)
-            and fits(i, beside[0])
-        ):
-            checked[i] = line._replace(parent=beside[0])
-            mistakes.append(
-                Mistake(
-                    "wrong from",
-                    line.row,
-                    str(line.point),
-                    f"This path to {line.point} comes from {beside[0]}, not {line.parent}.",
-                )
-            )
-    return checked
-
-
 def _in_label_order(lesson: Lesson, lines: list[Line]) -> list[Line]:
     ordered = lines[:1]
     for batch in Ledger(lesson, lines, ZERO).batches[1:]:
@@ -177,13 +100,15 @@ def _in_label_order(lesson: Lesson, lines: list[Line]) -> list[Line]:
 
 def _find(lesson: Lesson, lines: list[Line], tolerance: Decimal) -> list[Found]:
     ledger = Ledger(lesson, lines, tolerance)
-    return [*ledger.slips(), *Replay(ledger).mistakes(), *_orphans(ledger)]
+    replay = Replay(ledger)
+    return [*ledger.slips(), *replay.mistakes(), *_orphans(ledger, replay.missed)]
 
 
-def _orphans(ledger: Ledger) -> Iterator[Found]:
+def _orphans(ledger: Ledger, missed: Collection[Point]) -> Iterator[Found]:
+    """Expanding a point whose row was blamed as missing is not a second mistake."""
     for batch in ledger.batches[1:]:
-        if ledger.source[batch.start] is None:
-            line = ledger.lines[batch.start]
+        line = ledger.lines[batch.start]
+        if ledger.source[batch.start] is None and line.parent not in missed:
             message = (
                 f"You expanded {line.parent}, which had no row yet. Only a point on Open can be "
                 "expanded."
@@ -219,16 +144,6 @@ def _judge(lesson: Lesson, lines: list[Line], tolerance: Decimal) -> list[Mistak
     return slips + [item.mistake for item in found]
 
 
-def _less_misspellings(mistakes: list[Mistake]) -> Iterator[Mistake]:
-    """A misspelt point is not also a missed one."""
-    misspelt = sum(mistake.kind == "unknown point" for mistake in mistakes)
-    for mistake in mistakes:
-        if misspelt and mistake.kind in ("missed successor", "shorter path not recorded"):
-            misspelt -= 1
-        else:
-            yield mistake
-
-
 def _score(lesson: Lesson, lines: list[Line], mistakes: list[Mistake]) -> float:
     """The share of the key's rows left after the penalties, times the share of the work done."""
     if not mistakes:
@@ -236,7 +151,11 @@ def _score(lesson: Lesson, lines: list[Line], mistakes: list[Mistake]) -> float:
     wanted = max(len(lesson.rows) - 1, 1)
     idle = {m.row for m in mistakes if m.kind in ("blocked move", "needless row")}
     done = sum(line.row not in idle and line.g is not None for line in lines[1:])
-    cut_short = any(mistake.kind in ("unfinished", "stopped early") for mistake in mistakes)
+    cut_short = any(
+        mistake.kind in ("unfinished", "stopped early", "not the smallest") for mistake in mistakes
+    )
     share = min(1, done / float(wanted if cut_short else _SHORT * wanted))
-    penalty = sum(KINDS[mistake.kind][0] for mistake in mistakes) / (wanted + 1)
+    counts = Counter(mistake.kind for mistake in mistakes)
+    counts["rounded up"] = min(counts["rounded up"], 1)  # a habit, however often it shows
+    penalty = sum(KINDS[kind][0] * count for kind, count in counts.items()) / (wanted + 1)
     return min(round(max(0, 1 - penalty) * share, 3), 0.999)

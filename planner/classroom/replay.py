@@ -19,7 +19,7 @@ class Replay:
         self.open: set[int] = set()
         self.closed: set[int] = set()
         self._passed_over: set[int] = set()  # blamed once already
-        self._missed: dict[Point, Decimal] = {}  # the same, with the g that was missed
+        self.missed: dict[Point, Decimal] = {}  # the same, with the g that was missed
         self._went_on = False
 
     def mistakes(self) -> Iterator[Found]:
@@ -76,7 +76,7 @@ class Replay:
                 point, g + ledger.tolerance, perhaps_closed, moment
             ):
                 continue
-            if g + ledger.tolerance < self._missed.get(point, Decimal("inf")):
+            if g + ledger.tolerance < self.missed.get(point, Decimal("inf")):
                 due.append((point, g, old))
         return due
 
@@ -177,7 +177,7 @@ class Replay:
         for point, g, old in due:
             repair = adding(Line(0, point, parent.point), batch.stop)
             if self.rule.one_row_each:
-                self._missed[point] = g
+                self.missed[point] = g
             if old is None:
                 how = (
                     "in sight of" if isinstance(ledger.lesson.exercise, Maze) else "a successor of"

@@ -46,9 +46,9 @@ def route(
     Example: planner route harbour.geojson trips.csv -o lengths.csv --paths paths.geojson
     """
     _check(output, paths, file, table)
-    asked = queries.read_queries(table)
-    known = np.isfinite(asked.ends.sum(1))
     scene = o.open_scene(file, planar, lonlat, within=within, fence=fence, clearance=clearance)
+    asked = queries.read_queries(table, scene.coordinates == "lonlat")
+    known = np.isfinite(asked.ends.sum(1))
     lengths, moved = np.full(len(known), np.inf), np.zeros((len(known), 2))
     statuses, files = np.array(["no coordinates"] * len(known), object), {}
     with about(file), progress() as report:
@@ -102,8 +102,8 @@ def matrix(
     Example: planner matrix harbour.geojson berths.csv -o distances.csv
     """
     _check(output, None, file, places)
-    names, xy, crs = queries.read_points(places)
     scene = o.open_scene(file, planar, lonlat, within=within, fence=fence, clearance=clearance)
+    names, xy, crs = queries.read_points(places, scene.coordinates == "lonlat")
     with about(places):
         queries.check_same_system(crs, scene)
     with about(file), progress() as report:

@@ -74,7 +74,9 @@ def _print_path(problem: object, path: planner.Path | None, unit: str | None) ->
     if path is None:
         print("No path joins the start to the finish.")
     else:
-        points = [show(point) if scene else point for point in path.points]
+        curved = scene and (scene.crs or scene.clearance)
+        points: list[Any] = [(round(p[0], 6), round(p[1], 6)) if curved else p for p in path.points]
+        points = [show(point) if scene else point for point in points]
         if len(points) > _MOST_POINTS:
             points[5:-5] = [f"({len(points) - 10:,} more; --json lists all)"]
         print(f"Length: {length_text(problem, path.length, unit)}\nPath: {chain(points)}")

@@ -47,7 +47,7 @@ def read_answer(data: bytes) -> list[Written]:
         raise InputError(f"the table has more rows than the limit of {MAX_ROWS:,}")
 
     def last(cell: str) -> str:
-        return "".join(re.findall(r"[-−]?[0-9]*[.,]?[0-9]+(?:[eE]-?[0-9]+)?", cell[-200:])[-1:])
+        return "".join(re.findall(r"[-−]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?", cell[-200:])[-1:])
 
     numerals = Numerals(
         (last(table.cell(c, k)) for _, c in table.lines for k in "ghf"), table.delimiter

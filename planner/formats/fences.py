@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from planner.scene.noding import components
+from planner.scene.noding import components, overlapping_boxes
 from planner.scene.predicates import norm
 
 _SAMPLES = 720
@@ -20,7 +20,7 @@ def fences(drawn: Any, frame: Any) -> list[Any]:
     if len(drawn) < 2:
         return []
     size = float(norm(np.ptp(shapely.total_bounds(drawn).reshape(2, 2), axis=0)))
-    piece = components(len(drawn), *shapely.STRtree(drawn).query(drawn, "dwithin", 1e-9 * size))
+    piece = _pieces(drawn, 1e-9 * size)
     low, high = np.full((len(drawn), 2), np.inf), np.full((len(drawn), 2), -np.inf)
     np.minimum.at(low, piece, shapely.bounds(drawn)[:, :2])
     np.maximum.at(high, piece, shapely.bounds(drawn)[:, 2:])
@@ -35,7 +35,6 @@ def fences(drawn: Any, frame: Any) -> list[Any]:
     rim = shapely.line_interpolate_point(
         hull.exterior, np.arange(_SAMPLES) / _SAMPLES, normalized=True
     )
-    shapely.prepare(drawn)
     nearest = shapely.STRtree(drawn).query_nearest(rim, all_matches=False)[1]
     ways = shapely.shortest_line(drawn[nearest], rim)
     openings = np.flatnonzero(piece[nearest] != np.roll(piece[nearest], 1))
@@ -49,6 +48,18 @@ def fences(drawn: Any, frame: Any) -> list[Any]:
         if (fence := shapely.LineString([on_wall, on_rim, beyond]) & frame).length > 1e-9 * size:
             found += [part for part in shapely.get_parts(fence) if part.length]
     return found
+
+
+def _pieces(drawn: Any, tolerance: float) -> Any:
+    """For each shape, the first of those that it is joined to."""
+    shapely.prepare(drawn)
+    corners, pairs = shapely.get_num_coordinates(drawn), [np.empty((2, 0), int)]
+    boxes = shapely.box(*(shapely.bounds(drawn) + tolerance * np.array([-1, -1, 1, 1])).T)
+    for one, other in overlapping_boxes(shapely.STRtree(drawn), boxes):
+        # Only the first of a pair is indexed, so it must be the larger.
+        pair = np.array([one, other])[:, (corners[one] >= corners[other]) & (one != other)]
+        pairs.append(pair[:, shapely.dwithin(*drawn[pair], tolerance)])
+    return components(len(drawn), *np.hstack(pairs))
 
 
 def _is_maze(drawn: Any, hull: Any, depths: Any, openings: Any) -> bool:

@@ -46,6 +46,10 @@ def parse_json(data: bytes) -> Any:
     try:
         return json.loads(data, object_pairs_hook=_members)
     except json.JSONDecodeError as error:
+        if error.doc.lstrip()[:1].isalnum():
+            raise InputError(
+                "this is not JSON, which begins with {; check that it is the right file"
+            ) from None
         cause = (
             "the text stops early" if error.pos >= len(error.doc.rstrip()) else error.msg.lower()
         )

@@ -78,6 +78,11 @@ def picture_kind(data: bytes) -> str | None:
         return "raster"
     if data.startswith((b"GIF8", b"BM", b"RIFF", b"II*", b"MM\0*", b"%PDF", b"PK\x03")):
         raise InputError("this kind of file is not read; save it as GeoJSON, SVG, PNG or JPEG")
+    if (
+        data.startswith((b"\0\0\x27\x0a", b"SQLite format", b"fgb", b"\x1e{"))
+        or b"<kml" in data[:500]
+    ):
+        raise InputError("this GIS format is not read; convert it to GeoJSON with ogr2ogr or QGIS")
     if first_character(data) == b"<":
         return "svg"
     return "map" if re.match(rb"\W*(type|height|width) ", data[:99], re.I) else None

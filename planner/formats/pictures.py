@@ -9,6 +9,7 @@ import shapely
 from planner.formats import raster
 from planner.formats.fences import fences
 from planner.scene import Scene
+from planner.scene.shapes import shapes_of
 
 
 def read_picture(data: bytes, kind: str, fence: bool) -> Scene:
@@ -29,8 +30,10 @@ def read_picture(data: bytes, kind: str, fence: bool) -> Scene:
             "This looks like a maze, so the way round its outside is fenced off; --no-fence "
             "opens it."
         )
+    name = "a filled shape of the drawing" if kind == "svg" else "a dark part of the picture"
+    shapes = [shape._replace(name=name) for shape in shapes_of(drawn, "obstacle")]
     return Scene(
-        drawn,
+        shapes,
         ends.get("start"),
         ends.get("finish"),
         page if walls else frame,

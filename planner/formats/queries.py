@@ -17,17 +17,11 @@ from planner.scene import Scene
 from planner.scene.predicates import Floats
 from planner.scene.shapes import MAX_COORDINATE, points_of, simple_parts
 
-_AXES = {
-    "x": ("x", "lon", "lng", "long", "longitude", "easting"),
-    "y": ("y", "lat", "latitude", "northing"),
-}
+_PLAIN = {"x": ("x", "easting"), "y": ("y", "northing")}
+_DEGREES = {"x": ("lon", "lng", "long", "longitude"), "y": ("lat", "latitude")}
 _ENDS = {
-    "start": ("start", "from", "origin"),
-    "finish": ("finish", "goal", "end", "to", "destination"),
-}
-_QUERY = {
-    f"{end}_{axis}": [a + b for a, b in product(_ENDS[end], _AXES[axis])]
-    for end, axis in product(_ENDS, _AXES)
+    "start": ("start", "from", "origin", "1"),
+    "finish": ("finish", "goal", "end", "to", "destination", "2"),
 }
 _MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 _NAMES = ("name", "label", "id", "point", "place")
@@ -39,15 +33,25 @@ class Queries(NamedTuple):
     ends: Floats  # (n, 4); NaN where a cell is empty
 
 
-def read_queries(file: FilePath) -> Queries:
+def _axes(lonlat: bool) -> dict[str, tuple[str, ...]]:
+    """The headings for x and y. A table may have both kinds, so the scene's kind comes first."""
+    first, second = (_DEGREES, _PLAIN) if lonlat else (_PLAIN, _DEGREES)
+    return {axis: first[axis] + second[axis] for axis in "xy"}
+
+
+def read_queries(file: FilePath, lonlat: bool = False) -> Queries:
+    wanted = {
+        f"{end}_{axis}": [key for b, a in product(words, _ENDS[end]) for key in (a + b, b + a)]
+        for end, (axis, words) in product(_ENDS, _axes(lonlat).items())
+    }
     with about(file):
         table = read_table(
             read_bytes(file),
-            _QUERY,
+            wanted,
             lambda found: len(found) == 4,
-            "the columns " + ", ".join(_QUERY),
+            "the columns " + ", ".join(wanted),
         )
-        ends = _coordinates(table, list(_QUERY))
+        ends = _coordinates(table, list(wanted))
     named = {place: column for column, place in table.columns.items()}
     header = [named.get(i, heading) for i, heading in enumerate(table.header)]
     kept = [
@@ -93,7 +97,7 @@ def routes_bytes(queries: Queries, added: dict[str, Any]) -> bytes:
     )
 
 
-def read_points(file: FilePath) -> tuple[list[str], Floats, str | None]:
+def read_points(file: FilePath, lonlat: bool = False) -> tuple[list[str], Floats, str | None]:
     """Names, places and any stated system, from a table or GeoJSON. No name means a number."""
     with about(file):
         data, crs = read_bytes(file), None
@@ -101,7 +105,7 @@ def read_points(file: FilePath) -> tuple[list[str], Floats, str | None]:
             found = _point_features(document := parse_json(data))
             crs = crs_of(document, None, np.empty((0, 2)))
         else:
-            found = _point_rows(data)
+            found = _point_rows(data, lonlat)
         if not found:
             raise InputError("there are no points in it")
     return (
@@ -118,14 +122,14 @@ def check_same_system(crs: str | None, scene: Scene) -> None:
         )
 
 
-def _point_rows(data: bytes) -> list[tuple[str, Sequence[float]]]:
+def _point_rows(data: bytes, lonlat: bool) -> list[tuple[str, Sequence[float]]]:
     table = read_table(
         data,
-        {"name": _NAMES, **_AXES},
-        lambda found: set(found) >= set(_AXES),
+        {"name": _NAMES, **_axes(lonlat)},
+        lambda found: set(found) >= {"x", "y"},
         "the columns name, x, y",
     )
-    xy = _coordinates(table, list(_AXES))
+    xy = _coordinates(table, "xy")
     for i in np.flatnonzero(np.isnan(xy).any(1))[:1]:
         raise InputError(f"line {table.lines[i][0]} lacks x or y; fill it in, or delete the line")
     for other in sorted(set(range(len(table.header))) - set(table.columns.values())):

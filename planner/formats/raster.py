@@ -35,8 +35,23 @@ def dark_pixels(data: bytes) -> Bools:
             "the picture is damaged or cut short; save it again as PNG or JPEG"
         ) from None
     darkest, lightest = int(grey.min()), int(grey.max())
-    # Past halfway, so that a thin line smoothed over two pixels still blocks.
-    return grey < (darkest + 0.6 * (lightest - darkest) if lightest - darkest >= 64 else 128)
+    if (contrast := lightest - darkest) < 64:
+        return grey < 128
+    # A thin line is smoothed to a pale grey, but still stands out from what is on both sides.
+    ink = (_extreme(_extreme(grey, np.maximum), np.minimum) - grey).astype(np.int16)
+    near = np.pad(ink, 1)
+    shared = np.minimum(
+        np.maximum(near[:-2, 1:-1], near[2:, 1:-1]), np.maximum(near[1:-1, :-2], near[1:-1, 2:])
+    )
+    thin = (ink > 0.15 * contrast) & (ink + shared > 0.34 * contrast)
+    return (grey < darkest + 0.6 * contrast) | thin
+
+
+def _extreme(grey: Any, pick: Any) -> Any:
+    """The lightest or darkest pixel in the 3 × 3 square round each."""
+    padded = np.pad(grey, 1, "edge")
+    down = pick(pick(padded[:-2], padded[1:-1]), padded[2:])
+    return pick(pick(down[:, :-2], down[:, 1:-1]), down[:, 2:])
 
 
 def _grey(picture: Image.Image) -> Any:

@@ -5,8 +5,9 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from planner.errors import InputError
 
@@ -79,7 +80,7 @@ def read_table(
             return Table(
                 [cell.strip() for cell in header], columns, list(_body(header, lines)), delimiter
             )
-    raise InputError(f"no header was found; the table needs {expected}")
+    raise InputError(f"no row has the right headings; the table needs {expected}")
 
 
 def _body(header: list[str], lines: Iterator[Line]) -> Iterator[Line]:
@@ -141,7 +142,13 @@ def _sheets(data: bytes) -> Iterator[list[list[str]]]:
     import openpyxl
 
     def text(value: object) -> str:
+        if isinstance(value, datetime):
+            return str(value).removesuffix(" 00:00:00")
         return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
+
+    def cells(sheet: Any) -> list[list[str]]:
+        sheet.reset_dimensions()
+        return [list(map(text, row)) for row in sheet.iter_rows(values_only=True)]
 
     try:
         if (
@@ -152,9 +159,17 @@ def _sheets(data: bytes) -> Iterator[list[list[str]]]:
                 f"the workbook unpacks to more than the limit of {_MAX_UNPACKED // 10**6} MB; "
                 "save it as CSV"
             )
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
-            sheet.reset_dimensions()
-            rows = [[text(value) for value in row] for row in sheet.iter_rows(values_only=True)]
+        books = (
+            openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only)
+            for only in (True, False)
+        )
+        for sheets in zip(*books):
+            rows, typed = map(cells, sheets)
+            sums = [v for pair in zip(rows, typed) for v, formula in zip(*pair) if formula != v]
+            if sums and not any(sums):
+                raise InputError(
+                    "its formulas have no values yet; open it in a spreadsheet and save it"
+                )
             width = max(map(len, rows), default=0)
             yield [row and row + [""] * (width - len(row)) for row in rows]
     except InputError:

@@ -1,11 +1,10 @@
 """SVG drawings: filled shapes are obstacles, and strokes are walls.
 
-What is painted in the colour of the paper rubs out what lies under it. The drawing is parsed
-from memory, and pictures, style sheets and other files that it names are never opened.
+What is painted in the colour of the paper rubs out what lies under it.
 """
 
 import io
-import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -15,15 +14,11 @@ import shapely
 import svgelements as svg
 
 from planner.errors import InputError
-from planner.formats.geojson import end_named
+from planner.formats import svg_tree
 from planner.scene.predicates import XY, Floats, cross, norm
 from planner.scene.shapes import MAX_VERTICES, positions
 
-MAX_BYTES = 20_000_000
-MAX_ELEMENTS = 100_000
-_MAX_DEPTH = 100
 _FLATNESS = 1e-4  # how far a curve's chords may stray, as a share of the drawing's size
-_NOT_DRAWN = ("image", "text", "marker", "mask", "pattern", "foreignObject", "metadata", "script")
 
 
 class Drawing(NamedTuple):
@@ -36,110 +31,55 @@ class _Paint(NamedTuple):
     geometry: Any
     colour: Any
     width: float = 0  # of a stroke
+    cap: str = "flat"
 
 
+@np.errstate(all="ignore")  # what is not finite is refused by name
 def read_drawing(data: bytes) -> Drawing:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"the drawing is larger than the limit of {MAX_BYTES // 10**6} MB")
+    root = svg_tree.parse(data)
     try:
-        root = ElementTree.fromstring(data.lstrip())
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"broken SVG: {error}; mend the file there") from None
-    if _tag(root) != "svg":
-        raise InputError("this XML is not an SVG drawing; give GeoJSON, SVG, PNG, JPEG or a .map")
-    _check_size(root, {e.get("id"): e for e in root.iter()}, {}, 0)
-    ends: dict[str, list[XY]] = {"start": [], "finish": []}
-    try:
-        frame = _prepare(root)
-        shapes = list(_visible_shapes(root))
-        corners = np.array([box for shape in shapes if (box := shape.bbox())]).reshape(-1, 2)
-        size = (
-            frame.length / 4
-            if frame
-            else float(np.ptp(corners, axis=0).max() if len(corners) else 0)
+        page = svg_tree.simplify(root)
+        frame = page and shapely.box(
+            *positions([page[:2], np.add(page[:2], page[2:])], "the page").ravel()
         )
-        paints, vertices = list[_Paint](), 0
-        for shape in shapes:
-            lines = list(_flatten(shape, size or 1))
-            if (vertices := vertices + sum(map(len, lines))) > MAX_VERTICES:
-                raise InputError(
-                    f"the drawing has more vertices than the limit of {MAX_VERTICES:,}"
-                )
-            if lines and (role := end_named(shape.id)):
-                ends[role].append(shapely.MultiLineString(lines).envelope.centroid.coords[0])
-            elif lines:
-                paints += _paints(shape, lines)
+        paints, ends = _read_shapes(root, frame)
+        paper = svg.Color(root.get("background-color") or root.get("background") or "white")
     except InputError:
         raise
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise InputError(
             "the drawing holds a size, transform or path that is not valid SVG; save it "
             "again as plain SVG"
         ) from None
-    return Drawing(_with_joins(_inked(paints, frame)), frame, ends)
+    return Drawing(_with_joins(_inked(paints, frame, paper), frame), frame, ends)
 
 
-def _tag(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _check_size(
-    element: ElementTree.Element, by_id: dict[Any, Any], known: dict[Any, int], depth: int
-) -> int:
-    """The number of elements once every `use` is copied out, which a small file can make vast."""
-    if depth > _MAX_DEPTH:
-        raise InputError(
-            f"groups and copies are nested more than {_MAX_DEPTH} deep, or in a circle; "
-            "flatten them"
-        )
-    if element not in known:
-        links = [v[1:] for k, v in element.items() if k.endswith("href") and _tag(element) == "use"]
-        parts = [*element, *(by_id[link] for link in links if link in by_id)]
-        known[element] = 1 + sum(_check_size(part, by_id, known, depth + 1) for part in parts)
-    if known[element] > MAX_ELEMENTS:
-        raise InputError(
-            f"the drawing has more elements than the limit of {MAX_ELEMENTS:,}; simplify it"
-        )
-    return known[element]
-
-
-def _prepare(root: ElementTree.Element) -> Any:
-    """Drop what is not drawn, keep coordinates as the file gives them, and return the page."""
-    for parent in list(root.iter()):
-        parent[:] = [child for child in parent if _tag(child) not in _NOT_DRAWN]
-        for i, child in enumerate(parent):
-            if _tag(child) == "symbol":
-                parent[i] = ElementTree.Element(root.tag.removesuffix("svg") + "defs")
-                parent[i].append(child)
-            # Opacity is not inherited as other properties are, and the parser overlooks that.
-            style = f"opacity:{child.get('opacity')};{child.get('style', '')};"
-            if re.search(r"(^|;)\s*opacity:\s*0\.?0*\s*;", style):
-                child.set("style", "display:none")
-    if "viewBox" in root.attrib:
-        x, y, width, height = map(float, root.attrib["viewBox"].replace(",", " ").split())
-        root.attrib |= {
-            "width": repr(width),
-            "height": repr(height),
-            "viewBox": f"0 0 {width} {height}",
-        }
-    elif any("%" in root.get(key, "%") for key in ("width", "height")):
-        return None
-    else:
-        x = y = 0
-        width, height = (svg.Length(root.get(key)).value(ppi=96) for key in ("width", "height"))
-    if not (width > 0 and height > 0):
-        raise InputError("the drawing's page has no area; mend its width, height or viewBox")
-    return shapely.box(*positions([(x, y), (x + width, y + height)], "the page").ravel())
-
-
-def _visible_shapes(root: ElementTree.Element) -> Iterator[Any]:
+def _read_shapes(root: ElementTree.Element, frame: Any) -> tuple[list[_Paint], dict[str, list[XY]]]:
     parsed = svg.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="raise")
-    for element in parsed.elements():
-        if isinstance(element, svg.Shape) and element.values.get("visibility") not in (
-            "hidden",
-            "collapse",
-        ):
-            yield element
+    shapes = [
+        e
+        for e in parsed.elements()
+        if isinstance(e, svg.Shape) and e.values.get("visibility") not in ("hidden", "collapse")
+    ]
+    corners = np.array([box for shape in shapes if not frame and (box := shape.bbox())]).reshape(
+        -1, 2
+    )
+    size = (
+        frame.length / 4 if frame else float(np.ptp(corners, axis=0).max() if len(corners) else 0)
+    )
+    paints, marks, vertices = list[_Paint](), defaultdict[str, list[Floats]](list), 0
+    for shape in shapes:
+        lines = list(_flatten(shape, size or 1))
+        if (vertices := vertices + sum(map(len, lines))) > MAX_VERTICES:
+            raise InputError(f"the drawing has more vertices than the limit of {MAX_VERTICES:,}")
+        if lines and svg_tree.END in shape.values:
+            marks[shape.values[svg_tree.END]] += lines
+        elif lines:
+            paints += _paints(shape, lines)
+    ends = defaultdict(list)
+    for mark, lines in marks.items():
+        ends[mark.split()[0]].append(shapely.MultiLineString(lines).envelope.centroid.coords[0])
+    return paints, ends
 
 
 def _flatten(shape: Any, size: float) -> Iterator[Floats]:
@@ -169,7 +109,8 @@ def _paints(shape: Any, lines: list[Floats]) -> Iterator[_Paint]:
         yield _Paint(area, shape.fill)
     if shows(shape.stroke) and shape.stroke_width:
         width = float(shape.implicit_stroke_width)
-        yield from (_Paint(shapely.linestrings(line), shape.stroke, width) for line in lines)
+        cap = {"round": "round", "square": "square"}.get(shape.values.get("stroke-linecap"), "flat")
+        yield from (_Paint(shapely.linestrings(line), shape.stroke, width, cap) for line in lines)
 
 
 def _filled(lines: list[Floats], rule: str | None) -> Any:
@@ -187,17 +128,19 @@ def _filled(lines: list[Floats], rule: str | None) -> Any:
     return shapely.union_all(faces[(winding % 2 if rule == "evenodd" else winding) != 0])
 
 
-def _inked(paints: list[_Paint], frame: Any) -> list[_Paint]:
+def _inked(paints: list[_Paint], frame: Any, paper: Any) -> list[_Paint]:
     """What is left on the page when all is painted."""
 
     def differs(a: Any, b: Any) -> bool:
         return max(abs(a.red - b.red), abs(a.green - b.green), abs(a.blue - b.blue)) > 8
 
-    paper = white = svg.Color("white")
-    if paints and frame and (paints[0].geometry & frame).area > 0.98 * frame.area:
+    white = svg.Color("white")
+    paper = paper if paper.value is not None and paper.alpha else white
+    while paints and frame and (paints[0].geometry & frame).area > 0.98 * frame.area:
         carved = any(not p.width and not differs(p.colour, white) for p in paints[1:])
-        if not (carved and paints[0].colour.luminance < 0.5):
-            paper, paints = paints[0].colour, paints[1:]
+        if carved and paints[0].colour.luminance < 0.5:
+            break
+        paper, paints = paints[0].colour, paints[1:]
     left = np.array([paint.geometry for paint in paints], object)
     tree, ink = shapely.STRtree(left), np.array([differs(p.colour, paper) for p in paints], bool)
     for i in np.flatnonzero(~ink):
@@ -206,13 +149,6 @@ def _inked(paints: list[_Paint], frame: Any) -> list[_Paint]:
         # A stroke along the rubber's rim still shows.
         rims = shapely.buffer(rubber, [-paints[j].width / 4 for j in under], join_style="mitre")
         left[under] = shapely.difference(left[under], rims)
-    # A stroke that only outlines a fill adds nothing.
-    fill = ink & np.array([not paint.width for paint in paints], bool)
-    ink[
-        np.flatnonzero(ink & ~fill)[
-            shapely.STRtree(left[ink & ~fill]).query(left[fill], "covers")[1]
-        ]
-    ] = False
     return [
         paints[i]._replace(geometry=part)
         for i in np.flatnonzero(ink)
@@ -221,15 +157,32 @@ def _inked(paints: list[_Paint], frame: Any) -> list[_Paint]:
     ]
 
 
-def _with_joins(paints: list[_Paint]) -> list[Any]:
-    """Walls have no thickness, so strokes that touch only by their width get a short join."""
+def _with_joins(paints: list[_Paint], frame: Any) -> list[Any]:
+    """Walls have no thickness, so what touches only by a stroke's width gets a short join."""
+    drawn = len(paints)
+    paints = paints + ([_Paint(frame.exterior, None)] if frame else [])
     geometries = np.array([paint.geometry for paint in paints], object)
     widths = np.array([paint.width for paint in paints])
-    stroke = np.flatnonzero(widths).repeat(2)
-    tips = shapely.get_point(geometries[stroke], np.tile([0, -1], len(stroke) // 2))
-    tip, other = shapely.STRtree(geometries).query(tips, "dwithin", widths.max(initial=0))
-    joins = shapely.shortest_line(tips[tip], geometries[other])
+    inked = np.array(
+        [
+            p.geometry.buffer(p.width / 2, cap_style=p.cap) if p.width else p.geometry
+            for p in paints
+        ],
+        object,
+    )
+    stroke = np.flatnonzero(widths)
+    shapely.prepare(geometries)
+    which, other = shapely.STRtree(inked).query(inked[stroke], "intersects")
+    one, other = stroke[which][stroke[which] != other], other[stroke[which] != other]
+    lines = geometries[one]
+    sources = np.concatenate([lines, shapely.get_point(lines, 0), shapely.get_point(lines, -1)])
+    joins = shapely.shortest_line(np.tile(geometries[other], 3), sources)
     gaps = shapely.length(joins)
-    wanted = (gaps > 0) & (gaps <= (widths[stroke[tip]] + widths[other]) / 2 * (1 - 1e-9))
-    wanted[wanted] = ~shapely.intersects(geometries[stroke[tip[wanted]]], geometries[other[wanted]])
-    return [*geometries, *joins[wanted]]
+    wanted = (gaps > 0) & (gaps <= 0.75 * np.tile(widths[one] + widths[other], 3))
+    # A stroke that only outlines a fill adds nothing.
+    fills = geometries[:drawn][widths[:drawn] == 0]
+    outlines = stroke[shapely.STRtree(geometries[stroke]).query(fills, "covers")[1]]
+    return [
+        *np.delete(geometries[:drawn], outlines),
+        *dict.fromkeys(shapely.normalize(joins[wanted])),
+    ]

@@ -1,5 +1,6 @@
 """A problem as a student meets it: named points, the steps between them, and estimates."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal, localcontext
@@ -136,5 +137,5 @@ class Exercise(ABC):
 
 def spelling(name: object) -> str:
     """A name without the differences that typing makes: case, spaces and the form of a prime."""
-    text = "".join(str(name).casefold().split()).replace("″", "′′")
-    return text.translate(dict.fromkeys(map(ord, "'’`´"), "′"))
+    text = str(name).translate(dict.fromkeys(map(ord, "'’`´"), "′"))
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())

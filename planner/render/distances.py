@@ -38,7 +38,8 @@ def add_check_bar(flow: Flow, maze: Maze) -> None:
         rule(i * step, 1.2 if i in (0, ticks) else 1.9, i * step, 3, 0.2) for i in range(ticks + 1)
     ]
     note = (
-        f"Measure with a ruler. Print at 100%: this bar must be {length / MILLIMETRES[unit]:g} "
+        f"Measure with a ruler, to {'1/32 in' if unit == 'in' else '1 mm'}. Print at 100%: "
+        f"this bar must be {length / MILLIMETRES[unit]:g} "
         f"{unit} long."
     )
     flow.add([*marks, Text(length + 3, 2.1, note, 7.5)], 4, 1.5)

@@ -97,13 +97,18 @@ def _numbers(lesson: Lesson) -> str:
     else:
         goal = exercise.goals[0] if len(exercise.goals) == 1 else "the nearest goal"
         how = f"The heuristic h is {HEURISTICS[heuristic].wording} to {goal}"
+        whole = (
+            isinstance(exercise, Grid)
+            and heuristic in ("manhattan", "chebyshev")
+            and not exercise.heuristic_weight % 1
+        )
         how += ", in cells" if isinstance(exercise, Grid) else ""
         how += (
             f", times {plain(exercise.heuristic_weight)}" if exercise.heuristic_weight != 1 else ""
         )
         said.append(
             f"{how}, rounded down to {precision}."
-            if lesson.places or exercise.measured
+            if lesson.places or exercise.measured or not whole
             else f"{how}."
         )
     said.append("The path length g is the previous g plus the step; the total f is g + h.")

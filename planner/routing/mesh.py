@@ -66,11 +66,16 @@ def build_mesh(space: FreeSpace, latitude: float | None) -> Mesh:
     after, before = side - side % 3 + (side + 1) % 3, side - side % 3 + (side + 2) % 3
     keys = apex[after] * len(vertices) + apex[before]
     by_key = np.argsort(keys)
+    keys = keys[by_key]
 
     def side_from(a: Ints, b: Ints) -> Ints:
         wanted = a * len(vertices) + b
-        found = by_key[np.searchsorted(keys, wanted, sorter=by_key).clip(max=len(keys) - 1)]
-        return np.where(keys[found] == wanted, found, NONE)
+        found, order = (
+            np.empty(len(a), int),
+            np.argsort(wanted),
+        )  # searching in order is far quicker
+        found[order] = np.searchsorted(keys, wanted[order]).clip(max=len(keys) - 1)
+        return np.where(keys[found] == wanted, by_key[found], NONE)
 
     twin, outline = side_from(apex[before], apex[after]), side_from(tail, head)
     across = twin.copy()

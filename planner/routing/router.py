@@ -207,6 +207,7 @@ class Router:
         return entries, hops, moved
 
     def _to_plane(self, xy: Floats) -> Floats:
+        self._ground.surface.check_ends(xy)
         plane, frame = self._ground.surface.to_plane(xy), self._mesh.frame
         if not self._ground.space.bounded and (np.abs(plane - frame[:2]) > frame.reach).any():
             raise InputError(

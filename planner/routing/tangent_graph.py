@@ -13,6 +13,7 @@ from planner.scene.predicates import Bools, Ints
 EDGE = np.dtype(
     [("length", "f8"), ("leaving", "f4"), ("arriving", "f4"), ("node", "u4")], align=True
 )
+_MOST_STEPS = 300_000_000
 
 
 class TangentGraph(NamedTuple):
@@ -22,14 +23,14 @@ class TangentGraph(NamedTuple):
 
 @kernel
 def fill_graph(mesh: Mesh, work: Workspace, graph: TangentGraph, stop: Bools) -> bool:
-    """Returns whether all the edges fitted."""
+    """Returns whether all the edges fitted, and could be found in reasonable time."""
     count, seen = 0, work.near_start
     for origin in range(len(mesh.nodes)):
         width = mesh.nodes[origin].width
         split = min(width - STRAIGHT, STRAIGHT)
         for low, high in (0.0, split), (STRAIGHT, width):
             found = seen_from_node(mesh, work, origin, low, high, seen)
-            if count + found > len(graph.edges) or stop[0]:
+            if count + found > len(graph.edges) or work.steps[0] > _MOST_STEPS or stop[0]:
                 return False
             for sighting in seen[:found]:
                 edge = graph.edges[count]

@@ -30,7 +30,8 @@ def crop(shapes: Sequence[Shape], region: Any, lonlat: bool) -> tuple[Shape, ...
     # Cutting a little outside leaves the true crossings with the box for merging to find.
     wider = box.buffer(1e-6 * (east - west + north - south), join_style="mitre")
     if lonlat:
-        wider &= shapely.box(-1000, -90, 1000, 90)
+        middle = (west + east) / 2
+        wider &= shapely.box(middle - 180, -90, middle + 180, 90)
     kept = [
         part
         for shape in shapes
@@ -55,7 +56,8 @@ def _cut(shape: Shape, shift: float, box: Any) -> Iterator[Shape]:
     if (low >= box.bounds[:2]).all() and (high <= box.bounds[2:]).all():
         yield shape
         return
-    least = 2 if shape.role == "boundary" else 1
-    parts = shapely.get_parts(shapely.get_parts(geometry_of(shape) & box))
+    whole = geometry_of(shape)
+    least = 2 if whole.area or shape.role == "boundary" else 1
+    parts = shapely.get_parts(shapely.get_parts(whole & box))
     for part in shapes_of(parts[shapely.get_dimensions(parts) >= least], shape.role):
         yield part._replace(name=shape.name)

@@ -15,7 +15,7 @@ from planner.scene import longitudes
 from planner.scene.free_space import FreeSpace, merge, tolerance_of
 from planner.scene.geodesic import FLATTENING, RADIUS, ground_distance
 from planner.scene.outlines import Outlines
-from planner.scene.predicates import Bools, Floats, Ints, cross, foot, norm
+from planner.scene.predicates import XY, Bools, Floats, Ints, cross, foot, norm
 from planner.scene.shapes import MAX_VERTICES, Shape, vertices_of
 from planner.scene.surface import Surface
 
@@ -35,6 +35,9 @@ class Earth(Surface):
         self.geographic, self._mirror = self._transformer is None, 1.0
         drawn = np.concatenate([vertices_of(shapes), points])
         self._check_range(drawn)
+        extent = vertices_of(shapes)
+        self._remote = bool(len(extent)) and not self.geographic and norm(extent).min() > 5000
+        self.check_ends(points)
         for reading in longitudes.readings(shapes) if self.geographic else [shapes]:
             self.shapes = reading
             directions = _directions(self.to_lonlat(np.concatenate([_samples(reading), points])))
@@ -44,7 +47,7 @@ class Earth(Surface):
         else:
             raise InputError(
                 "the scene spans too much of the globe (the limit is "
-                f"{2 * MAX_RADIUS * RADIUS / 1e3:,.0f} km across); cut a region out of it "
+                f"{2 * MAX_RADIUS * RADIUS / 1e3:,.0f} km across); cut out a smaller region "
                 "with --within W,S,E,N"
             )
         if self.radius + 1.1 * clearance / RADIUS > _HORIZON:
@@ -57,11 +60,12 @@ class Earth(Surface):
         self.error = max(min(precision * size, 1e-4 * clearance or np.inf), 1e-8 * size, 1e-5)
         self._longest = _LONGEST_WITH_CLEARANCE if clearance else np.inf
 
-        self.west, self._own_range = -180.0, False
+        self.west, self._middle = -180.0, 0.0
         if self.geographic:
             self.shapes, self.west = longitudes.side_by_side(self.shapes, points)
-            self._own_range = bool((np.abs(drawn[:, 0]) > 180).any())
-            self.wraps = 0.0 if self._own_range else 180.0
+            self.wraps = 180.0
+            if (np.abs(drawn[:, 0]) > 180).any():  # the file has its own run of longitudes
+                self._middle = float(drawn[:, 0].min() + drawn[:, 0].max()) / 2
         else:
             near = self.to_file(np.array([(0.0, 0), (1, 0), (0, 1)]))
             self._mirror = float(np.sign(cross(near[1] - near[0], near[2] - near[0])) or 1)
@@ -74,6 +78,13 @@ class Earth(Surface):
             remedy = "longitude comes first" if self.geographic else 'check the "crs" member'
             raise InputError(
                 f"{bad} is not a place on the Earth; {remedy}, or use --planar for plain x/y"
+            )
+
+    def check_ends(self, xy: Floats) -> None:
+        if self._remote and len(xy) and (np.abs(xy) <= [360, 90]).all():
+            raise InputError(
+                f"points such as {xy[0].tolist()} look like longitude and latitude, but the "
+                "scene is projected; give them in the scene's own coordinates"
             )
 
     def to_lonlat(self, xy: Floats) -> Floats:
@@ -120,10 +131,10 @@ class Earth(Surface):
         if not self.geographic:  # some projections' inverses are off by a millimetre
             miss = found - self._of_lonlat(self.to_lonlat(found))
             found += np.where(np.abs(miss) < 1, miss, 0)
+        elif self._middle:
+            found[:, 0] -= 360 * np.round((found[:, 0] - self._middle) / 360)
         # Rounding to a micrometre gives corners back as they were typed.
-        return np.round(
-            self.unwrap(found) if self._own_range else found, 11 if self.geographic else 6
-        )
+        return np.round(found, 11 if self.geographic else 6)
 
     def project(self, space: FreeSpace) -> FreeSpace:
         rings = space.outlines()
@@ -142,13 +153,19 @@ class Earth(Surface):
         curved = Outlines(plane, rings.line[source], rings.rise[source], ~cut[source])
         return merge(curved, bounded=space.bounded, tolerance=max(tolerance_of(plane), 1e-7))
 
-    def polyline(self, bends: Floats) -> Floats:
+    def polyline(self, start: XY, bends: Floats, finish: XY) -> tuple[Floats, float]:
         def middle(a: Floats, b: Floats) -> Floats:
             return self.to_file((self.to_plane(a) + self.to_plane(b)) / 2)
 
-        return self._subdivide(
+        line = self._subdivide(
             self.to_file(bends), np.zeros(len(bends), int), middle, np.inf, self.wraps
         )[0]
+        line[0], line[-1] = start, finish
+        if self.geographic and (self._middle or max(abs(start[0]), abs(finish[0])) > 180):
+            if (running := longitudes.run_on(line))[-1, 0] == finish[0]:
+                return running, 0.0
+            line[1:-1, 0] -= 360 * np.round(line[1:-1, 0] / 360)
+        return line, self.wraps
 
     def _subdivide(
         self,

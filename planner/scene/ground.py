@@ -104,8 +104,8 @@ class Ground:
             return Path(tuple(way), math.fsum(math.dist(a, b) for a, b in pairwise(way)), moved)
         plane = np.array(way)
         length = math.fsum(self.surface.distance(plane[:-1], plane[1:]))
-        between = map(_pair, self.surface.polyline(plane)[1:-1])
-        return Path((start.point, *between, finish.point), length, moved, self.surface.wraps)
+        line, wraps = self.surface.polyline(start.point, plane, finish.point)
+        return Path(tuple(map(_pair, line)), length, moved, wraps)
 
     def _room(self, spot: Floats) -> float:
         """The distance from a spot to the nearest outline."""

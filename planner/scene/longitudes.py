@@ -28,23 +28,23 @@ def _jumps(shape: Shape) -> bool:
     return bool(((steps > 180) & (steps < 360)).any())
 
 
-def _run_on(ring: Floats) -> Floats:
+def run_on(ring: Floats) -> Floats:
     turns = np.cumsum(np.round(np.diff(ring[:, 0], prepend=ring[0, 0]) / 360))
     return ring - turns[:, None] * [360, 0]
 
 
 def _circles_a_pole(shape: Shape) -> bool:
     shell = shape.rings[0]
-    winds = _run_on(np.vstack([shell, shell[0]]))[-1, 0] != shell[0, 0]
+    winds = run_on(np.vstack([shell, shell[0]]))[-1, 0] != shell[0, 0]
     return shape.role != "wall" and bool(winds) and not shapely.polygons(shell).is_valid
 
 
 def _short_way(shape: Shape) -> Shape:
     if shape.role == "wall":
-        return shape._replace(rings=(_run_on(shape.rings[0]),))
+        return shape._replace(rings=(run_on(shape.rings[0]),))
     rings: list[Floats] = []
     for drawn in shape.rings:
-        ring = _run_on(np.vstack([drawn, drawn[0]]))
+        ring = run_on(np.vstack([drawn, drawn[0]]))
         if ring[0, 0] == ring[-1, 0]:
             ring = ring[:-1]
         else:

@@ -17,8 +17,10 @@ class Path:
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
-        pieces = [[self.points[0]]]
-        for a, b in pairwise(self.points):
+        turn = 2 * self.wraps
+        points = [(x - turn * round(x / turn), y) for x, y in self.points] if turn else self.points
+        pieces = [[points[0]]]
+        for a, b in pairwise(points):
             if self.wraps and abs(b[0] - a[0]) > self.wraps:
                 edge = self.wraps if a[0] > b[0] else -self.wraps
                 across = b[0] + 2 * edge - a[0]

@@ -113,8 +113,8 @@ class Scene:
             roles = " and ".join(f'"{role}"' for role in missing)
             flags = " ".join(f"--{role} X,Y" for role in missing)
             raise InputError(
-                f"there is no {' and no '.join(missing)}; add a Point with the role {roles}, "
-                f"or give {flags}"
+                f"there is no {' and no '.join(missing)}; give {flags}, or in GeoJSON add a "
+                f"Point with the role {roles}"
             )
         return self.given_ends
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from planner.scene.free_space import FreeSpace
-from planner.scene.predicates import Floats, norm
+from planner.scene.predicates import XY, Floats, norm
 
 
 class Surface:
@@ -23,9 +23,13 @@ class Surface:
         """A free space in the scene's coordinates, moved to the plane."""
         return space
 
-    def polyline(self, bends: Floats) -> Floats:
-        """A path in the plane, with the points that it needs in the scene's coordinates."""
-        return bends
+    def polyline(self, start: XY, bends: Floats, finish: XY) -> tuple[Floats, float]:
+        """A path in the plane, with the points that it needs in the scene's coordinates; and
+        the x at which it jumps, as for `wraps`."""
+        return bends, 0.0
+
+    def check_ends(self, xy: Floats) -> None:
+        """Refuse points that are plainly in other coordinates than the scene."""
 
     def distance(self, a: Floats, b: Floats) -> Floats:
         return norm(b - a)

@@ -35,6 +35,7 @@ export class Board extends EventTarget {
     }, { passive: false });
     new ResizeObserver(() => (this.view.measure(), this.show())).observe(element.parentElement);
     work.addEventListener("change", () => this.show());
+    work.addEventListener("load", () => (this.shown.selection = null));
     this.fit();
     this.use("move");
   }

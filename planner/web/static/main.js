@@ -40,6 +40,7 @@ byId("title").onchange = ({ target }) => {
   work.scene.planner.title = target.value.trim() || undefined;
   work.commit();
 };
+addEventListener("pagehide", () => document.activeElement === byId("title") && byId("title").onchange({ target: byId("title") }));
 
 const keys = {
   Delete: clicks.delete,

@@ -35,6 +35,11 @@ export function setUpPractice(work, board) {
     byId("entries").append(...work.entries.slice(shown).map((entry, i) => rowFor(entry, shown + i)));
   }
 
+  function refill() {
+    byId("entries").replaceChildren();
+    grow();
+  }
+
   function report(score, mistakes) {
     byId("score").textContent = score;
     byId("mistakes").replaceChildren(...mistakes.map(({ row, message }) => html("li", {}, row ? `Row ${row}: ${message}` : message)));
@@ -54,11 +59,10 @@ export function setUpPractice(work, board) {
     }
   };
 
-  byId("clear").onclick = () => say("clear your whole table", {
+  byId("clear").onclick = () => say("this clears your whole table", {
     "Clear it": () => {
       work.entries = [];
-      byId("entries").replaceChildren();
-      grow();
+      refill();
       work.save();
       report("", []);
     },
@@ -84,7 +88,8 @@ export function setUpPractice(work, board) {
     work.changing();
   }
 
-  byId("practise").onclick = () => setMode(!work.practising);
+  byId("practise").onclick = () => (say(""), setMode(!work.practising));
+  work.addEventListener("load", refill);
   grow();
   setMode(work.practising);
 }

@@ -6,6 +6,9 @@ import { byId, html, sentence } from "./dom.js";
 const JOINED = ["close sight line", "inconsistent", "several shortest paths"];
 const STILL = 250; // milliseconds without a change before the slower review is asked for
 
+const forThePage = (message) =>
+  message.replace(", or solve with --snap", "").replace(/give --(start|finish).*/, "place it with the Start or Finish tool");
+
 export function followScene(work, board, onAnalysis) {
   let timer;
   const lights = (points, joined) => {
@@ -29,6 +32,11 @@ export function followScene(work, board, onAnalysis) {
     board.show({ findings: work.practising ? [] : findings });
   }
 
+  function dropHeuristic() {
+    delete work.scene.planner.rules?.heuristic;
+    work.commit();
+  }
+
   const review = coalesced(async () => {
     const { text } = work;
     const told = await ask("review", text).catch((error) => ({ error: sentence(error.message), findings: [] }));
@@ -41,8 +49,9 @@ export function followScene(work, board, onAnalysis) {
     const found = await ask("analyse", text).catch((error) => ({ error: error.message, path: [], points: [], rows: [] }));
     const length = found.length == null ? "No path joins Start to Finish."
       : `Shortest path: ${Number(found.length.toPrecision(6))} ${found.unit ?? ""}`;
-    byId("answer").textContent = found.error ? sentence(found.error.replace(", or solve with --snap", "")) : length;
-    byId("note").textContent = found.note ?? "";
+    byId("answer").textContent = found.error ? sentence(forThePage(found.error)) : length;
+    const stale = found.note?.includes("heuristic") ? [" ", html("button", { click: dropHeuristic }, "Use the straight line")] : [];
+    byId("note").replaceChildren(found.note ?? "", ...stale);
     showRows(found.rows);
     board.shown.path = work.practising ? [] : found.path;
     board.shown.points = found.points;

@@ -10,12 +10,20 @@ export class Work extends EventTarget {
   constructor({ document: scene, name, key }) {
     super();
     this.key = `planner ${key}`;
+    this.present = JSON.stringify({ scene, name });
+    this.practising = this.#stored()?.practising ?? false;
+    this.#load();
+    // Another tab's change is taken up, so that this tab's next one does not write over it.
+    addEventListener("storage", ({ key }) => key === this.key && this.#load());
+  }
+
+  #load() {
     const stored = this.#stored();
     this.past = stored?.past ?? [];
     this.future = stored?.future ?? [];
     this.entries = stored?.entries ?? [];
-    this.practising = stored?.practising ?? false;
-    this.#restore(stored?.present ?? JSON.stringify({ scene, name }));
+    this.dispatchEvent(new Event("load"));
+    this.#restore(stored?.present ?? this.present);
   }
 
   get text() {
