@@ -13,12 +13,16 @@ import sys
 import tempfile
 import time
 import urllib.request
+from pathlib import Path
 
-import numpy as np
-import shapely
-
-import planner
-
+PUZZLE = Path(__file__).resolve().parents[1] / "scenes" / "puzzle.geojson"
+# Made in another process, as a child's peak memory would include this one's.
+POSTS = """
+import numpy as np, planner, shapely
+angles = np.linspace(0, 2 * np.pi, 20_000, endpoint=False)
+x, y = 1e4 * np.cos(angles), 1e4 * np.sin(angles)
+planner.save(planner.Scene(shapely.box(x, y, x + 1, y + 1), (-10100, 3), (10100, 7)), "posts.json")
+"""
 PLANNER = [sys.executable, "-m", "planner"]
 
 
@@ -39,28 +43,21 @@ def report(words: str, runs: int = 4) -> None:
 
 
 def report_editor() -> None:
-    command, scene = (
-        [*PLANNER, "serve", "--port", "0", "--no-browser"],
-        planner.examples()["puzzle"],
-    )
+    command = [*PLANNER, "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as server:
         address, times = server.stdout.readline().strip(), []
         for _ in range(21):
             began = time.perf_counter()
-            urllib.request.urlopen(f"{address}api/analyse", scene.read_bytes()).read()
+            urllib.request.urlopen(f"{address}api/analyse", PUZZLE.read_bytes()).read()
             times.append(time.perf_counter() - began)
         server.terminate()
     print(f"{1000 * statistics.median(times):6.0f} ms for the editor's path and table")
 
 
 def main() -> None:
-    angles = np.linspace(0, 2 * np.pi, 20_000, endpoint=False)
-    x, y = 1e4 * np.cos(angles), 1e4 * np.sin(angles)
-    planner.save(
-        planner.Scene(shapely.box(x, y, x + 1, y + 1), (-10100, 3), (10100, 7)), "posts.json"
-    )
+    subprocess.run([sys.executable, "-c", POSTS], check=True)
     run("generate maze --size 158 -o 100k.json")
     report("solve example:puzzle")
     report("worksheet example:puzzle -o sheet.pdf --solution key.pdf")

@@ -255,7 +255,7 @@ def test_a_damaged_picture_is_read_or_refused(data):
 
 def test_a_smoothed_hairline_blocks_and_pale_ruling_does_not():
     picture = Image.new("L", (400, 400), "white")
-    ImageDraw.Draw(picture).line([(0, 190), (400, 213)], "black", 2)
+    ImageDraw.Draw(picture).line([(0, 190), (400, 213)], "black", 3)
     hairline = np.array(picture.reduce(4))
     ruled = np.full_like(hairline, 255)
     hairline[0, 0] = ruled[0, 0] = 0

@@ -18,7 +18,7 @@ def client():
 
 def test_the_path_and_table_are_those_of_the_library(client):
     found, scene = client.post("/api/analyse", content=PUZZLE).json(), planner.loads(PUZZLE)
-    assert found["length"] == planner.solve(scene).length
+    assert found["length"] == pytest.approx(planner.solve(scene).length)
     assert [row["cells"][0] for row in found["rows"]] == [
         row.point for row in planner.trace(scene).rows
     ]

@@ -128,7 +128,11 @@ class Exercise(ABC):
     def shortest(self) -> tuple[Row, ...]:
         """The rows along a truly shortest path, whatever the heuristic and the rules."""
         with localcontext(EXACT):
-            return shortest(Problem(self.start, self.is_goal, self.steps, order=id))
+            return shortest(Problem(self.start, self.is_goal, self.steps, self.lower_bound, id))
+
+    def lower_bound(self, point: Point) -> Decimal:
+        """A heuristic that is certain to be consistent."""
+        return ZERO
 
     def true_length(self, path: Sequence[Point]) -> Decimal:
         with localcontext(EXACT):

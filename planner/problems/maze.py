@@ -158,6 +158,9 @@ class Maze(Exercise):
             return min(self.distance(point, goal) for goal in self.goals)
         return super().estimate(point, heuristic)
 
+    def lower_bound(self, point: Point) -> Decimal:
+        return self.estimate(point, "euclidean") if self.ground.flat else ZERO
+
     def steps(self, point: Any) -> Sequence[tuple[Point, Decimal]]:
         if point not in self._steps:
             here = self.nodes[point]

@@ -127,7 +127,7 @@ class Worksheet:
     def _instructions(self) -> list[tuple[str, str]]:
         said = wording.instructions(self.lesson)
         if self.layout == "table":
-            said[2] = said[2][0], f"{said[2][1]} Number the rows as they are taken."
+            said[2] = said[2][0], f"{said[2][1]} Number it under Taken."
         if isinstance(self.lesson.exercise, Grid):
             said.append(
                 (

@@ -45,23 +45,23 @@ def generate(body: bytes, query: Query) -> Any:
 def analyse(body: bytes, query: Query) -> dict[str, Any]:
     """The path and, for a scene small enough, its letters and table."""
     scene = _scene(body)
-    found: dict[str, Any] = {
-        "path": [],
-        "length": None,
-        "unit": "m" if scene.crs else scene.unit,
-        "points": [],
-        "rows": [],
-    }
+    found: dict[str, Any] = {"path": [], "length": None, "unit": "m" if scene.crs else scene.unit}
+    try:
+        if scene.vertex_count > _MOST_VERTICES_TRACED:
+            raise planner.InputError(f"the editor traces up to {_MOST_VERTICES_TRACED} vertices")
+        lesson = planner.trace(scene)
+    except planner.InputError as error:
+        found |= {"points": [], "rows": [], "note": f"There is no table: {error}."}
+    else:
+        found |= _lettered(lesson)
+        if lesson.path and not (scene.crs or lesson.misses_shortest):  # no need to solve again
+            places = {point["name"]: point["at"] for point in found["points"]}
+            length = float(lesson.exercise.true_length(lesson.path))
+            return found | {"path": [places[name] for name in lesson.path], "length": length}
     with contextlib.suppress(planner.NoPath):
         path = planner.solve(scene)
         found |= {"path": path.points, "length": path.length}
-    if scene.vertex_count > _MOST_VERTICES_TRACED:
-        return found | {"note": f"The table is shown for up to {_MOST_VERTICES_TRACED} vertices."}
-    try:
-        lesson = planner.trace(scene)
-    except planner.InputError as error:
-        return found | {"note": f"There is no table: {error}."}
-    return found | _lettered(lesson)
+    return found
 
 
 def _lettered(lesson: planner.Lesson) -> dict[str, Any]:
