@@ -263,3 +263,21 @@ def test_a_smoothed_hairline_blocks_and_pale_ruling_does_not():
     assert [
         length(encoded(Image.fromarray(grey)), (50, 5), (50, 95)) for grey in (hairline, ruled)
     ] == [math.inf, 90]
+
+
+DOORS = [door for i in range(1, 12, 2) for door in [(0, i), (12, i), (i, 0), (i, 12)]]
+
+
+@given(
+    st.lists(st.sampled_from(DOORS), min_size=2, max_size=2, unique=True),
+    st.sampled_from([1, 4, 10]),
+)
+def test_wherever_the_openings_are_the_path_is_that_of_the_maze_with_no_margin(doors, wall):
+    cells = np.ones((13, 13), bool)
+    cells[1::2, 1:-1] = cells[2:-1:4, 1] = cells[4:-1:4, -2] = False
+    cells[tuple(zip(*doors))] = False
+    widths = np.array([wall, 10] * 6 + [wall])
+    data = encoded(Image.fromarray(~np.pad(cells.repeat(widths, 0).repeat(widths, 1), 20)))
+    ends = [20 + (np.cumsum(widths) - widths / 2)[[x, y]] for y, x in doors]
+    inside = length(data, *ends, fence=False, within=(20, 20, 20 + widths.sum(), 20 + widths.sum()))
+    assert length(data, *ends) == pytest.approx(inside)

@@ -13,6 +13,7 @@ from planner.scene.noding import components, overlapping_boxes
 from planner.scene.predicates import norm
 
 _SAMPLES = 720
+_ON_THE_RIM = 0.03  # of the maze's breadth
 
 
 def fences(drawn: Any, frame: Any) -> list[Any]:
@@ -29,8 +30,14 @@ def fences(drawn: Any, frame: Any) -> list[Any]:
     hull = shapely.geometrycollections(drawn[extent >= 0.4 * extent.max()]).convex_hull
     if not hull.area or extent.max() < 0.3 * size:
         return []
+    # Two openings near a corner cut off a small piece, which lies beyond that hull.
+    square = hull.oriented_envelope
     inside = shapely.intersects(hull, drawn)
+    if hull.area > 0.85 * square.area:
+        inside |= shapely.covers(square.buffer(size / 200), drawn)
+    inside = np.isin(piece, piece[inside])
     drawn, piece = drawn[inside], piece[inside]
+    hull = shapely.geometrycollections(drawn).convex_hull
 
     rim = shapely.line_interpolate_point(
         hull.exterior, np.arange(_SAMPLES) / _SAMPLES, normalized=True
@@ -41,8 +48,14 @@ def fences(drawn: Any, frame: Any) -> list[Any]:
     if not (len(openings) and _is_maze(drawn, hull, shapely.length(ways), openings)):
         return []
     found = []
-    for middle in (openings + np.diff(openings, append=openings[0] + _SAMPLES) // 2) % _SAMPLES:
-        on_wall, on_rim = shapely.get_coordinates(ways[middle])
+    for first, count in zip(openings, np.diff(openings, append=openings[0] + _SAMPLES)):
+        arc = ways[
+            (first + np.argsort(np.abs(np.arange(count) - count / 2), kind="stable")) % _SAMPLES
+        ]
+        # An inner wall that shows through a wide opening gets no fence.
+        if not len(arc := arc[shapely.length(arc) < _ON_THE_RIM * np.sqrt(hull.area)]):
+            continue
+        on_wall, on_rim = shapely.get_coordinates(arc[0])
         outward = on_rim - hull.centroid.coords[0]
         beyond = on_rim + outward / norm(outward) * frame.length
         if (fence := shapely.LineString([on_wall, on_rim, beyond]) & frame).length > 1e-9 * size:
@@ -67,8 +80,8 @@ def _is_maze(drawn: Any, hull: Any, depths: Any, openings: Any) -> bool:
     breadth, area = np.sqrt(hull.area), shapely.area(drawn).sum()
     return bool(
         (depths[openings] < 0.2 * breadth).all()
-        and np.mean(depths < 0.03 * breadth) > 0.7
+        and np.mean(depths < _ON_THE_RIM * breadth) > 0.7
         and area < 0.75 * hull.area
-        and 2 * area / shapely.length(drawn).sum() < 0.16 * breadth
+        and 2 * area / shapely.length(drawn).sum() < 0.22 * breadth
         and hull.length < 7 * breadth
     )
