@@ -62,6 +62,25 @@ def test_a_moved_scene_gives_the_matrix_that_the_r_tree_graph_gives(layout, moti
         )
 
 
+def far_and_turned(x, y):
+    return 0.8 * x - 0.6 * y + 5e5, 0.6 * x + 0.8 * y + 4e6
+
+
+@given(layouts, motions())
+@example(
+    Layout(
+        [[[(0, 0), (4, 0), (4, 4), (0, 4)], [(2, 0), (3, 2), (1, 3)]]], [], None, (0, 0), (4, 0)
+    ),
+    (far_and_turned, 1),
+)
+def test_outlines_that_are_only_nearly_straight_change_nothing(layout, motion):
+    (move, scale), lattice = motion, np.argwhere(np.ones((9, 9))) - 1.0
+    moved = planner.Router(layout.scene(move)).matrix(np.column_stack(move(*lattice.T)))
+    np.testing.assert_allclose(
+        moved / scale, planner.Router(layout.scene()).matrix(lattice), atol=1e-5
+    )
+
+
 @pytest.fixture(scope="module")
 def rubble():
     """Scattered cells, many in line or touching, and queries on and off the lattice."""

@@ -4,11 +4,15 @@ An end that touches an outline is replaced by one point just inside each free se
 Everything after this can assume a point strictly inside a triangle, and use exact signs.
 """
 
+import numpy as np
+
 from planner.routing.compiling import inner, integer
 from planner.routing.mesh import NONE, Mesh, Records, next_side, previous_side, walk
 from planner.routing.orientation import orientation
 from planner.routing.workspace import MAX_FOOTINGS
 from planner.scene.predicates import Ints
+
+_HAIR = 1000  # tolerances
 
 
 @inner
@@ -21,9 +25,10 @@ def find_footings(mesh: Mesh, x: float, y: float, footings: Records, touched: In
     row = int(min(max((y - frame.bottom) * frame.per_cell, 0.0), mesh.hints.shape[1] - 1.0))
     touched[0] = home = walk(mesh, integer(mesh.hints[column, row]), x, y)
     count, reached, done = 0, 1, 0
-    if mesh.region[home] != NONE:
-        _step_inside(gates, home, x, y, footings[0])
-        count = 1
+    # A sliver may hold no float at all; then its neighbours must stand for its sector.
+    served = touched[MAX_FOOTINGS:]
+    served[0] = mesh.region[home] != NONE and _step_inside(mesh, home, x, y, footings[0])
+    count += served[0]
     while done < reached < MAX_FOOTINGS - 3:
         for side in range(3 * touched[done], 3 * touched[done] + 3):
             px, py = _nearest_on_side(gates, side, x, y)
@@ -33,10 +38,11 @@ def find_footings(mesh: Mesh, x: float, y: float, footings: Records, touched: In
             ):
                 continue
             touched[reached] = beyond
+            served[reached] = served[done] and gates[next_side(side)].left != NONE
+            if not served[reached] and mesh.region[beyond] != NONE:
+                served[reached] = _step_inside(mesh, beyond, px, py, footings[count])
+                count += served[reached]
             reached += 1
-            if gates[next_side(side)].left == NONE and mesh.region[beyond] != NONE:
-                _step_inside(gates, beyond, px, py, footings[count])
-                count += 1
         done += 1
     return count
 
@@ -60,15 +66,23 @@ def _nearest_on_side(gates: Records, side: int, x: float, y: float) -> tuple[flo
 
 
 @inner
-def _step_inside(gates: Records, triangle: int, x: float, y: float, footing: Records) -> None:
-    """Move a point on or in a triangle strictly inside, by as little as floats allow."""
-    a, b, c = gates[3 * triangle], gates[3 * triangle + 1], gates[3 * triangle + 2]
-    dx, dy = (a.x + b.x + c.x) / 3 - x, (a.y + b.y + c.y) / 3 - y
-    px, py, share = x, y, 2.0**-90
-    while share <= 1 and not (
+def _step_inside(mesh: Mesh, triangle: int, x: float, y: float, footing: Records) -> bool:
+    """Move a point on or in a triangle strictly inside, if a hair's breadth will do it."""
+    a, b, c = mesh.gates[3 * triangle], mesh.gates[3 * triangle + 1], mesh.gates[3 * triangle + 2]
+    # In a long thin triangle, the way to the centroid would run almost along a side.
+    dx, dy, tolerance = 0.0, 0.0, max(mesh.frame.tolerance, 1e-16 * (abs(x) + abs(y)), 1e-60)
+    for corner in a, b, c:
+        away = np.sqrt((corner.x - x) ** 2 + (corner.y - y) ** 2)
+        if away > 2 * tolerance:
+            dx, dy = dx + (corner.x - x) / away, dy + (corner.y - y) / away
+    px, py, step, length = x, y, 2.0**-26 * tolerance, abs(dx) + abs(dy)
+    while not (
         orientation(a.x, a.y, b.x, b.y, px, py) > 0
         and orientation(b.x, b.y, c.x, c.y, px, py) > 0
         and orientation(c.x, c.y, a.x, a.y, px, py) > 0
     ):
-        px, py, share = x + share * dx, y + share * dy, 4 * share
+        if step > _HAIR * tolerance or length == 0:
+            return False
+        px, py, step = x + step * dx / length, y + step * dy / length, 2 * step
     footing.x, footing.y, footing.triangle = px, py, triangle
+    return True

@@ -116,10 +116,13 @@ def _triangulate(vertices: Floats, tail: Ints, head: Ints) -> Ints:
 
 
 def _nodes(space: FreeSpace, first_side: Ints) -> Records:
-    passable = space.opening >= 0
+    at, ahead = space.segments.transpose(1, 0, 2)
+    out, back = ahead - at, at[space.preceding] - at
+    # `opening` goes by the decimals typed, and the kernels by their binary values. A corner that
+    # is nearly flat may be a nook to the one and in the way to the other.
+    passable = (space.opening >= 0) | (np.abs(cross(out, back)) < -1e-4 * dot(out, back))
     number = np.where(passable, np.cumsum(passable) - 1, NONE)
-    at, ahead = space.segments[passable].transpose(1, 0, 2)
-    out, back = ahead - at, space.segments[space.preceding[passable], 0] - at
+    at, ahead, out, back = at[passable], ahead[passable], out[passable], back[passable]
     nodes = np.empty(len(at), NODE)
     (nodes["x"], nodes["y"]), (nodes["next_x"], nodes["next_y"]) = at.T, ahead.T
     nodes["width"] = 3 + dot(out, back) / (np.abs(dot(out, back)) + np.abs(cross(out, back)))

@@ -88,6 +88,8 @@ def _tangents(
     """Fill `seen` with the nodes to which a line from an end is tangent, and count them."""
     kept = integer(0)
     for footing in footings:
+        if kept + len(mesh.nodes) + 4 > len(seen):
+            break
         if len(index.views.first):
             count = viewed_from(mesh, index.views, footing, seen, kept)
         else:

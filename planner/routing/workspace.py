@@ -64,7 +64,7 @@ def new_workspace(mesh: Mesh) -> Workspace:
         np.empty(3 * count + 3 * MAX_FOOTINGS, SIGHTING),
         visits,
         np.full(count, np.inf),
-        np.empty(max(2 * count, MAX_FOOTINGS), np.int32),
+        np.empty(2 * max(count, MAX_FOOTINGS), np.int32),
         Queue(np.empty(count, ENTRY), np.full(count, NONE, np.int32)),
         np.empty(2 * count, np.int32),
         np.empty((2, LANDMARKS)),
