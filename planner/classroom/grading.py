@@ -18,6 +18,8 @@ from planner.formats.files import FilePath, read_bytes, write_files
 from planner.formats.spreadsheets import csv_bytes
 from planner.problems import trace
 
+RESULTS = _GRADES, _COMMONEST, _FEEDBACK = "grades.csv", "commonest-mistakes.csv", "feedback"
+
 
 class Grade(NamedTuple):
     name: str
@@ -56,19 +58,13 @@ def mark_class(
         grade = Grade(
             variant.student.name, variant.student.id, variant.code, "missing", file="; ".join(own)
         )
-        grades.append(
-            _graded(
-                grade,
-                place.problem(variant, settings["order"]["kind"]),
-                list(own.values()),
-                tolerance,
-            )
-        )
-        grade = grades[-1]
+        problem = place.problem(variant, settings["order"]["kind"])
+        grade = _graded(grade, problem, list(own.values()), tolerance)
+        grades.append(grade)
         told = (
             feedback(grade.marks) if grade.marks else [f"Not marked: {grade.status}.", grade.note]
         )
-        files[target / "feedback" / f"{variant.stem}.txt"] = "\n".join(
+        files[target / _FEEDBACK / f"{variant.stem}.txt"] = "\n".join(
             [f"{caption}  Variant {variant.code}".strip(), "", *told, ""]
         ).encode()
     note = "its name must hold one student's variant code, and no other student's name"
@@ -77,15 +73,13 @@ def mark_class(
         for label, owner in owners.items()
         if not owner
     ]
-    files[target / "grades.csv"] = csv_bytes(
+    files[target / _GRADES] = csv_bytes(
         [
             ("name", "id", "variant", "score", "status", "mistakes", "file", "note"),
             *map(_row, grades),
         ]
     )
-    files[target / "commonest-mistakes.csv"] = csv_bytes(
-        [("mistake", "students", "times"), *commonest(grades)]
-    )
+    files[target / _COMMONEST] = csv_bytes([("mistake", "students", "times"), *commonest(grades)])
     write_files(files, handed_in.values(), make_folders=True)
     return grades
 
@@ -97,9 +91,7 @@ def _handed_in(answers: Path, target: Path) -> dict[str, Path]:
             raise InputError(
                 "this is not a folder; unpack the students' tables into one, and name that"
             )
-    ours = [
-        (target / name).resolve() for name in ("grades.csv", "commonest-mistakes.csv", "feedback")
-    ]
+    ours = [(target / name).resolve() for name in RESULTS]
     found = {}
     for file in sorted(answers.rglob("*")):
         label = file.relative_to(answers).as_posix()

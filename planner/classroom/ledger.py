@@ -27,9 +27,7 @@ class Ledger:
         self.asides: set[int] = set()  # rows that lost to an earlier one, and so never counted
         self._steps = [self.true_step(line) or ZERO for line in lines]
         self._frozen = [self.end if self.rule.propagates else i for i in range(self.end)]
-        self._missed_saving: dict[
-            int, int
-        ] = {}  # the row that brought it, by the row that lacks it
+        self._missed_saving: dict[int, int] = {}  # the row that brought it, by the row lacking it
         self._lay_out()
         self._crossed = list(self._frozen)
         # A second pass sees the measured steps that the first had yet to find.

@@ -123,18 +123,13 @@ def _judge(lesson: Lesson, lines: list[Line], tolerance: Decimal) -> list[Mistak
     mistake is also tried as one, and stays one if that leaves less to explain.
     """
     slips, found, tried = list[Mistake](), _find(lesson, lines, tolerance), set[Mistake]()
-    while len(found) > 1 and len(tried) < min(_MOST_REPAIRS, 3000 // len(lines)):
+    while len(found) > 1 and len(tried) < (most := min(_MOST_REPAIRS, 3000 // len(lines))):
         options = []
-        for mistake, repairs in (
-            item for item in found if item.repairs and item.mistake not in tried
-        ):
-            tried.add(mistake)
-            options += [
-                (_find(lesson, repair(lines), tolerance), repair(lines), mistake)
-                for repair in repairs
-            ]
-            if len(tried) >= min(_MOST_REPAIRS, 3000 // len(lines)):
-                break
+        for mistake, repairs in found:
+            if repairs and mistake not in tried and len(tried) < most:
+                tried.add(mistake)
+                repaired = (repair(lines) for repair in repairs)
+                options += [(_find(lesson, table, tolerance), table, mistake) for table in repaired]
         better = [option for option in options if len(option[0]) + 1 < len(found)]
         if not better:
             break

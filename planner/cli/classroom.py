@@ -199,7 +199,7 @@ def mark(
 def _mark_class(
     folder: str, answers: str, output: str, tolerance: float | None, as_json: bool
 ) -> None:
-    from planner.classroom.grading import commonest
+    from planner.classroom.grading import RESULTS, commonest
 
     with progress() as report:
         grades = planner.mark_class(folder, answers, output, tolerance=tolerance, progress=report)
@@ -217,9 +217,4 @@ def _mark_class(
                 )
         if common := commonest(grades):
             print_table(["Commonest mistakes", "Students", "Times"], [common[:5]])
-    wrote(
-        *(
-            os.path.join(output, name)
-            for name in ("grades.csv", "commonest-mistakes.csv", "feedback")
-        )
-    )
+    wrote(*(os.path.join(output, name) for name in RESULTS))

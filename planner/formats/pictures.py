@@ -22,8 +22,7 @@ def read_picture(data: bytes, kind: str, fence: bool) -> Scene:
     else:
         blocked = raster.blocked_cells(data) if kind == "map" else raster.dark_pixels(data)
         drawn, frame = list(raster.outline(blocked)), shapely.box(0, 0, *blocked.shape[::-1])
-    extent = shapely.GeometryCollection(drawn).envelope
-    page = frame or extent.buffer(extent.length / 40, join_style="mitre")
+    page = frame or _page_round(drawn)
     walls = fences(np.array(drawn, object), page) if fence and kind != "map" else []
     if walls:
         logging.getLogger("planner").warning(
@@ -40,3 +39,8 @@ def read_picture(data: bytes, kind: str, fence: bool) -> Scene:
         walls=walls,
         y_down=True,
     )
+
+
+def _page_round(drawn: list[Any]) -> Any:
+    extent = shapely.GeometryCollection(drawn).envelope
+    return extent.buffer(extent.length / 40, join_style="mitre")

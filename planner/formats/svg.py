@@ -15,7 +15,7 @@ import svgelements as svg
 
 from planner.errors import InputError
 from planner.formats import svg_tree
-from planner.scene.predicates import XY, Floats, cross, norm
+from planner.scene.predicates import XY, Floats, norm, winding_number
 from planner.scene.shapes import MAX_VERTICES, positions
 
 _FLATNESS = 1e-4  # how far a curve's chords may stray, as a share of the drawing's size
@@ -123,8 +123,7 @@ def _filled(lines: list[Floats], rule: str | None) -> Any:
     spots, winding = shapely.point_on_surface(faces), np.zeros(len(faces), int)
     for ring, face in shapely.STRtree(spots).query(np.array(rings, object)).T:
         xy = shapely.get_coordinates(rings[ring]) - spots[face].coords[0]
-        upward = np.diff((xy[:, 1] > 0).astype(int))
-        winding[face] += upward[upward * cross(xy[:-1], xy[1:]) > 0].sum()
+        winding[face] += winding_number(xy[:-1], xy[1:])
     return shapely.union_all(faces[(winding % 2 if rule == "evenodd" else winding) != 0])
 
 

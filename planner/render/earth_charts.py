@@ -42,7 +42,7 @@ class OwnChart(Chart):
         return self.earth.distance(spot, beside) / step
 
     def of_file(self, xy: Floats) -> Floats:
-        turn = 360 if self.earth.geographic else 2 * self.earth.wraps
+        turn = 2 * self.earth.wraps
         return xy - np.round((xy[:, :1] - self._middle) / turn) * [turn, 0] if turn else xy
 
     def of_line(self, line: Floats) -> Floats:

@@ -28,7 +28,7 @@ def slides(lesson: Lesson) -> list[Page]:
         (_TOP + _CAPTION - scale * diagram.height) / 2 - 1,
     )
     columns, pages, last = column_widths(entries(lesson)), [], len(lesson.batches) - 1
-    for step, told in wording.explanations(lesson):
+    for step, told in wording.captions(lesson):
         marks: list[Mark] = [
             fitted(Text(_EDGE, 9, wording.title(lesson), 15, True), 215),
             Text(
@@ -79,7 +79,6 @@ def slides(lesson: Lesson) -> list[Page]:
                     colour=MUTED,
                 )
             )
-        told = " ".join([told, *wording.notes(lesson)]) if step.number == last else told
         marks += moved(_set(words(told), _WIDTH - 2 * _EDGE, 25, 12), _EDGE, _CAPTION + 3)
         pages.append(Page(_WIDTH, _HEIGHT, marks))
     return pages

@@ -29,7 +29,7 @@ def step_page(lesson: Lesson) -> bytes:
         return [pieces.setdefault(fragment, len(pieces)) for fragment in fragments]
 
     steps = []
-    for step, told in wording.explanations(lesson):
+    for step, told in wording.captions(lesson):
         changed = {event.row.number for event in step.events if event.kind != "kept"}
         taken = step.taken and step.taken.number
         rows = [
@@ -45,9 +45,7 @@ def step_page(lesson: Lesson) -> bytes:
                     for row in step.open
                 ),
                 "closed": shared(f"<li>{escape(str(row.point))}</li>" for row in step.closed),
-                "told": " ".join([told, *wording.notes(lesson)])
-                if step.number == len(lesson.batches) - 1
-                else told,
+                "told": told,
             }
         )
     edges = [

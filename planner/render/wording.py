@@ -196,3 +196,10 @@ def explanations(lesson: Lesson) -> Iterator[tuple[Step, str]]:
     for step in lesson.steps():
         yield step, explanation(lesson, step, before)
         before = step
+
+
+def captions(lesson: Lesson) -> Iterator[tuple[Step, str]]:
+    """The explanations, for steps shown one at a time: the last carries the notes too."""
+    for step, told in explanations(lesson):
+        is_last = step.number == len(lesson.batches) - 1
+        yield step, " ".join([told, *notes(lesson)]) if is_last else told

@@ -33,9 +33,9 @@ class Earth(Surface):
     ) -> None:
         self._transformer, self._degrees = _read_crs(crs)
         self.geographic, self._mirror = self._transformer is None, 1.0
-        drawn = np.concatenate([vertices_of(shapes), points])
-        self._check_range(drawn)
         extent = vertices_of(shapes)
+        drawn = np.concatenate([extent, points])
+        self._check_range(drawn)
         self._remote = bool(len(extent)) and not self.geographic and norm(extent).min() > 5000
         self.check_ends(points)
         for reading in longitudes.readings(shapes) if self.geographic else [shapes]:
@@ -63,7 +63,7 @@ class Earth(Surface):
         self.west, self._middle = -180.0, 0.0
         if self.geographic:
             self.shapes, self.west = longitudes.side_by_side(self.shapes, points)
-            self.wraps = 180.0
+            self.wraps = 180.0  # the x at which coordinates jump to -x; 0 if they never do
             if (np.abs(drawn[:, 0]) > 180).any():  # the file has its own run of longitudes
                 self._middle = float(drawn[:, 0].min() + drawn[:, 0].max()) / 2
         else:
@@ -142,13 +142,11 @@ class Earth(Surface):
         # Where a boundary was cut only to fit the file's coordinates, there is no wall.
         lonlat = self.to_lonlat(rings.xy)
         on_cut = np.abs((lonlat[:, 0] - self.west + 1) % 360 - 1) < 1e-9
-        along = (
-            rings.xy[:, 0] + 1j * rings.xy[:, 1],
-            np.roll(rings.xy[:, 0] + 1j * rings.xy[:, 1], -1),
-        )
         cut = on_cut & np.roll(on_cut, -1) & space.bounded
-        wall = set(zip(along[1][cut], along[0][cut]))
-        cut[cut] = [edge not in wall for edge in zip(along[0][cut], along[1][cut])]
+        tails = rings.xy[:, 0] + 1j * rings.xy[:, 1]
+        edges = list(zip(tails[cut], np.roll(tails, -1)[cut]))
+        backwards = {(head, tail) for tail, head in edges}  # a wall runs both ways
+        cut[cut] = [edge not in backwards for edge in edges]
         plane = self.to_plane(xy)
         curved = Outlines(plane, rings.line[source], rings.rise[source], ~cut[source])
         return merge(curved, bounded=space.bounded, tolerance=max(tolerance_of(plane), 1e-7))

@@ -15,7 +15,7 @@ import shapely
 
 from planner.scene.noding import Edges, components, node, overlapping_boxes
 from planner.scene.outlines import BOUNDARY, Outlines
-from planner.scene.predicates import Bools, Floats, Ints, cross, foot, norm, turns
+from planner.scene.predicates import Bools, Floats, Ints, foot, norm, turns, winding_number
 
 NO_POINTS: Floats = np.empty((0, 2))
 
@@ -63,8 +63,7 @@ class FreeSpace:
         a, b = (self.segments - point).transpose(1, 0, 2)
         if (norm(a + foot(np.zeros(2), a, b)[:, None] * (b - a)) <= self.tolerance).any():
             return True
-        upward = (b[:, 1] > 0).astype(int) - (a[:, 1] > 0)
-        return bool(upward[upward * cross(a, b) > 0].sum() + (not self.bounded) > 0)
+        return winding_number(a, b) + (not self.bounded) > 0
 
     def nearest(self, point: Floats, stretch: Floats) -> Floats | None:
         """The nearest point of any outline, where a step v measures |v @ stretch|."""

@@ -45,6 +45,12 @@ def foot(p: Floats, a: Floats, b: Floats) -> Floats:
     return np.clip(dot(p - a, b - a) / np.where(squared > 0, squared, 1), 0, 1)
 
 
+def winding_number(a: Floats, b: Floats) -> int:
+    """How many times closed lines, as edges from a to b, go anticlockwise round the origin."""
+    upward = (b[:, 1] > 0).astype(int) - (a[:, 1] > 0)
+    return int(upward[upward * cross(a, b) > 0].sum())
+
+
 def _estimate(ax: Any, ay: Any, bx: Any, by: Any, cx: Any, cy: Any) -> tuple[Any, Any]:
     """The determinant in floats, and a bound on its error."""
     ux, uy, vx, vy = bx - ax, by - ay, cx - ax, cy - ay

@@ -11,7 +11,6 @@ class Surface:
 
     latitude: float | None = None  # of the plane's origin, as `geodesic` needs it
     error = 0.0  # how far a straight edge in the plane may stray from the edge that was drawn
-    wraps = 0.0  # the x at which coordinates jump to -x, if they do
 
     def to_plane(self, xy: Floats) -> Floats:
         return xy
@@ -25,7 +24,7 @@ class Surface:
 
     def polyline(self, start: XY, bends: Floats, finish: XY) -> tuple[Floats, float]:
         """A path in the plane, with the points that it needs in the scene's coordinates; and
-        the x at which it jumps, as for `wraps`."""
+        the x at which it jumps, as for `Path.wraps`."""
         return bends, 0.0
 
     def check_ends(self, xy: Floats) -> None:

@@ -12,9 +12,9 @@ _TOO_LARGE = (
     f"this is larger than the editor's limit of {MAX_REQUEST // 10**6} MB; use the command line"
 )
 _HEADERS = {
-    "content-security-policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; "
-    "base-uri "
-    "'none'",
+    "content-security-policy": (
+        "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
+    ),
     "x-content-type-options": "nosniff",
     "cache-control": "no-store",
 }
