@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 
 import planner
-from planner.scene.shapes import vertices_of
+from planner.geometry.shapes import vertices_of
 
 SINGLE_CALLS = 300
 

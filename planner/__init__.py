@@ -11,28 +11,28 @@ from planner.search import Problem, Trace
 
 if TYPE_CHECKING:
     from planner.classroom.class_sets import class_set
-    from planner.classroom.generating import generate
-    from planner.classroom.grading import mark_class
-    from planner.classroom.marking import mark
+    from planner.classroom.generating.generate import generate
+    from planner.classroom.marking.grading import mark_class
+    from planner.classroom.marking.mark import mark
     from planner.classroom.reviewing import review
     from planner.render.exports import export
-    from planner.render.plots import plot
+    from planner.render.plots.plot import plot
+    from planner.render.sheets.worksheets import worksheet
     from planner.render.wording import instructions
-    from planner.render.worksheets import worksheet
     from planner.routing import Router
 
 # These load on first use, as matplotlib and numba are slow to import.
 _LAZY = {
     "Router": "routing",
     "class_set": "classroom.class_sets",
-    "generate": "classroom.generating",
-    "mark": "classroom.marking",
-    "mark_class": "classroom.grading",
+    "generate": "classroom.generating.generate",
+    "mark": "classroom.marking.mark",
+    "mark_class": "classroom.marking.grading",
     "export": "render.exports",
     "instructions": "render.wording",
-    "plot": "render.plots",
+    "plot": "render.plots.plot",
     "review": "classroom.reviewing",
-    "worksheet": "render.worksheets",
+    "worksheet": "render.sheets.worksheets",
 }
 
 __all__ = [

@@ -10,7 +10,7 @@ from hypothesis import given
 from strategies import mutations
 
 import planner
-from planner.formats.queries import read_queries
+from planner.formats.tables.queries import read_queries
 
 CLEAN = "trip,start_x,start_y,finish_x,finish_y\nSüd,-1.5,0,1200,0\nin,1,1,9,9\n"
 

@@ -7,7 +7,7 @@ from pypdf import PdfReader
 
 import planner
 from planner.formats.class_folders import ClassFolder
-from planner.formats.rosters import Student, read_roster
+from planner.formats.tables.rosters import Student, read_roster
 from planner.render.tables import csv_table
 
 NAMES = ["Ann Lee", "Ann Lee", "王 伟", "=Bob/../x", "Zoë Müller", "Ivo Ek"]

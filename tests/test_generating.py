@@ -3,8 +3,8 @@ import shapely
 from hypothesis import settings
 
 import planner
-from planner.classroom.orders import greedy_cost
-from planner.render.worksheets import Worksheet
+from planner.classroom.generating.specification import greedy_cost
+from planner.render.sheets.worksheets import Worksheet
 
 SEEDS = 200 if settings().max_examples > 1000 else 12
 

@@ -10,7 +10,7 @@ from oracle import shortest_length, side
 from strategies import layouts, motions, outcome
 
 import planner
-from planner.scene.predicates import turn, turns
+from planner.geometry.predicates import turn, turns
 
 SQUARE = [(0, 0), (2, 0), (2, 2), (0, 2)]
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from strategies import layouts, mutations, weighted_edges
 
 import planner
-from planner.formats.spreadsheets import csv_bytes
+from planner.formats.tables.spreadsheets import csv_bytes
 from planner.render.tables import csv_table
 from planner.search import REVISIT, TIES, Search
 

@@ -12,10 +12,10 @@ from PIL import Image
 from pypdf import PdfReader
 
 import planner
-from planner.render.diagram import View
+from planner.render.diagrams.diagram import View
 from planner.render.exports import trace_bytes
-from planner.render.marks import Line, Text
-from planner.render.worksheets import Worksheet
+from planner.render.page.graphics import Line, Text
+from planner.render.sheets.worksheets import Worksheet
 
 AWKWARD = planner.Graph(
     [
@@ -35,7 +35,7 @@ def lesson(name, **rules):
 
 
 def texts(page):
-    return [mark for mark in page.marks if isinstance(mark, Text) and mark.text]
+    return [mark for mark in page.graphics if isinstance(mark, Text) and mark.text]
 
 
 def words(pages):

@@ -16,8 +16,9 @@ from oracle import shortest_length, side
 from strategies import Layout, layouts, motions, outcome, outer_points
 
 import planner
-from planner.routing import indexing, workers
+from planner.routing import workers
 from planner.routing.compiling import kernel
+from planner.routing.index import building
 from planner.routing.orientation import orientation
 
 
@@ -26,7 +27,7 @@ def routers(scene):
     plain, labelled, guided = (planner.Router(scene, memory=m) for m in (0, 100, 100))
     labelled.prepare()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(indexing, "_label", lambda *_: None)
+        patch.setattr(building, "_label", lambda *_: None)
         guided.prepare()
     return plain, labelled, guided
 

@@ -8,7 +8,7 @@ from oracle import shortest_length
 from strategies import layouts
 
 import planner
-from planner.problems import Maze
+from planner.problems import LetteredScene
 
 
 def tenths(x, y):
@@ -52,20 +52,20 @@ def test_tables_add_up_as_printed_and_find_the_shortest_path(layout, decimals, r
     if best is None:
         return
     trace = planner.trace(layout.scene(), decimals=decimals, revisit=revisit)
-    maze, unit = trace.exercise, 10.0**-trace.rules.decimals
+    lettered, unit = trace.exercise, 10.0**-trace.rules.decimals
     for row in trace.rows:
         g, h, f = (Decimal(trace.show(x)) for x in (row.g, row.h, row.f))
         assert f == g + h
-        straight = math.dist(maze.xy(row.point), layout.finish)
+        straight = math.dist(lettered.xy(row.point), layout.finish)
         assert straight - unit < float(h) + 1e-12 and float(h) <= straight + 1e-12
         if row.parent and not row.crossed_out:
             assert g == trace.rows[row.parent_row].g + row.step
             assert (
-                abs(float(row.step) - math.dist(maze.xy(row.point), maze.xy(row.parent)))
+                abs(float(row.step) - math.dist(lettered.xy(row.point), lettered.xy(row.parent)))
                 <= unit / 2 + 1e-12
             )
     assert float(trace.rows[0].h) <= best + 1e-7
-    assert (float(maze.true_length(trace.path)) if trace.path else math.inf) == pytest.approx(
+    assert (float(lettered.true_length(trace.path)) if trace.path else math.inf) == pytest.approx(
         best, abs=1e-7
     )
 
@@ -75,8 +75,8 @@ def test_sight_is_mutual_and_the_same_in_tenths(layout):
     if shortest_length(*layout) is None:
         return
     sights = [
-        {(a, b) for a in maze.points for b, _ in maze.steps(a) if "Start" not in (a, b)}
-        for maze in (Maze(layout.scene()), Maze(layout.scene(tenths)))
+        {(a, b) for a in lettered.points for b, _ in lettered.steps(a) if "Start" not in (a, b)}
+        for lettered in (LetteredScene(layout.scene()), LetteredScene(layout.scene(tenths)))
     ]
     assert sights[0] == {(b, a) for a, b in sights[0]}
     assert sights[0] == sights[1]
@@ -84,15 +84,17 @@ def test_sight_is_mutual_and_the_same_in_tenths(layout):
 
 def test_letters_skip_buried_vertices_and_prime_second_sides():
     overlapping = [[(0, 0), (2, 0), (2, 2), (0, 2)], [(1, 1), (3, 1), (3, 3), (1, 3)]]
-    maze = Maze(planner.Scene(overlapping, (0, 0), (9, 9), walls=[[(5, 0), (6, 0), (6, 1)]]))
-    assert maze.points == ["Start", "A", "B", "C", "D", "E", "F", "G", "G′", "H", "Finish"]
-    assert [tuple(maze.xy(p)) for p in "ABC"] == [(2, 0), (0, 2), (3, 1)]
+    lettered = LetteredScene(
+        planner.Scene(overlapping, (0, 0), (9, 9), walls=[[(5, 0), (6, 0), (6, 1)]])
+    )
+    assert lettered.points == ["Start", "A", "B", "C", "D", "E", "F", "G", "G′", "H", "Finish"]
+    assert [tuple(lettered.xy(p)) for p in "ABC"] == [(2, 0), (0, 2), (3, 1)]
 
 
 def test_a_vertex_in_line_does_not_hide_the_next():
     walls = [[(0.1, 0.3), (1, 0)], [(0.2, 0.6), (-1, 2)], [(0.3, 0.9), (2, 1)]]
-    maze = Maze(planner.Scene([], (0, 0), (0.7, 2.1), walls=walls))
-    assert {"A", "C", "E", "Finish"} <= {name for name, _ in maze.steps("Start")}
+    lettered = LetteredScene(planner.Scene([], (0, 0), (0.7, 2.1), walls=walls))
+    assert {"A", "C", "E", "Finish"} <= {name for name, _ in lettered.steps("Start")}
 
 
 def test_a_heuristic_table_can_force_the_delta_step():

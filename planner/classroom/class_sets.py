@@ -8,21 +8,21 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from planner.classroom.generating import fulfil
-from planner.classroom.orders import Order
+from planner.classroom.generating.generate import fulfil
+from planner.classroom.generating.specification import Specification
 from planner.errors import InputError, about
 from planner.formats import dumps, load
 from planner.formats.class_folders import ClassFolder, Variant, captions, record_bytes
 from planner.formats.files import FilePath, write_files
-from planner.formats.rosters import Student, enrol, read_roster
 from planner.formats.settings import text_of
+from planner.formats.tables.rosters import Student, enrol, read_roster
 from planner.problems import trace
-from planner.render.answer_list import answer_list
-from planner.render.backend import pdf
-from planner.render.fonts import families
-from planner.render.marks import Page
+from planner.render.page.fonts import families
+from planner.render.page.graphics import Page
+from planner.render.page.printing import pdf
+from planner.render.sheets.answer_list import answer_list
+from planner.render.sheets.worksheets import Worksheet
 from planner.render.tables import csv_table
-from planner.render.worksheets import Worksheet
 
 Progress = Callable[[str, float], None]
 _PILOTS = 7
@@ -42,11 +42,11 @@ def class_set(
     add: bool = False,
     overwrite: bool = False,
     progress: Progress | None = None,
-    **order: Any,
+    **specification: Any,
 ) -> dict[Variant, range]:
     """Write sheets, keys, answers, blank tables and problems. Returns each new sheet's pages.
 
-    `roster` is a file, a list of names, or a number of unnamed sheets. `order` is as for
+    `roster` is a file, a list of names, or a number of unnamed sheets. `specification` is as for
     `generate`. With `add`, students who are new join an existing set under its own settings.
     """
     report, place = progress or (lambda task, fraction: None), ClassFolder(folder)
@@ -64,7 +64,7 @@ def class_set(
     if add:
         settings, variants = place.read()
     else:
-        asked = _matched(Order.of(kind, **order), seed, report)
+        asked = _matched(Specification.of(kind, **specification), seed, report)
         sheet = {"layout": layout or "table", "paper": paper, "distances": distances}
         settings = {
             "seed": seed,
@@ -118,19 +118,19 @@ def _newcomers(students: list[Student], enrolled: list[Student]) -> list[Student
     return students
 
 
-def _matched(order: Order, seed: int | str, report: Progress) -> Order:
-    """The order narrowed round a typical result. It does not depend on who is in the class."""
+def _matched(specification: Specification, seed: int | str, report: Progress) -> Specification:
+    """The specification narrowed round a typical result, whoever is in the class."""
     lessons = []
     for i in range(_PILOTS):
         report("Setting the effort", i / _PILOTS)
-        lessons.append(trace(fulfil(order, f"{seed} pilot {i}", patient=i > 0)))
+        lessons.append(trace(fulfil(specification, f"{seed} pilot {i}", patient=i > 0)))
     expansions = statistics.median_low(len(lesson.taken) for lesson in lessons)
     rows = statistics.median_low(len(x.rows) for x in lessons if len(x.taken) == expansions)
     spread = max(1, round(rows / 10))
     return replace(
-        order,
+        specification,
         expansions=(expansions, expansions),
-        rows=(max(rows - spread, order.rows[0]), min(rows + spread, order.rows[1])),
+        rows=(max(rows - spread, specification.rows[0]), min(rows + spread, specification.rows[1])),
     )
 
 
@@ -138,14 +138,17 @@ def _variant_for(
     student: Student, settings: dict[str, Any], taken: dict[Variant, Any]
 ) -> tuple[Variant, Any]:
     """A variant follows from the seed and its student alone, unless it would repeat one."""
-    order, codes = Order.of(**settings["order"]), {variant.code for variant in taken}
+    specification, codes = (
+        Specification.of(**settings["order"]),
+        {variant.code for variant in taken},
+    )
     for attempt in count():
         digest = hashlib.sha256(repr((str(settings["seed"]), *student, attempt)).encode()).digest()
         code = "".join(
             signs[byte % len(signs)]
             for signs, byte in zip([_LETTERS, _LETTERS, _DIGITS, _LETTERS, _LETTERS], digest)
         )
-        problem = fulfil(order, digest.hex(), patient=True)
+        problem = fulfil(specification, digest.hex(), patient=True)
         problem.title = settings["title"] or problem.title
         twins = (other for other in taken.values() if other.start == problem.start)
         if code not in codes and all(dumps(other) != dumps(problem) for other in twins):
@@ -166,7 +169,7 @@ def _publish(
         lesson = trace(problem)
         worksheet = Worksheet(lesson, **settings["sheet"])
         pages = worksheet.pages(False, name, variant.code)
-        pages += [pages[0]._replace(marks=[])] * (len(pages) % 2)  # the next starts a fresh leaf
+        pages += [pages[0]._replace(graphics=[])] * (len(pages) % 2)  # the next starts a fresh leaf
         if variant not in earlier:
             new_pages[variant] = range(len(sheets) + 1, len(sheets) + len(pages) + 1)
             files[place.table(variant)] = csv_table(lesson, blank=True)

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import shapely
 
-from planner.problems import Maze
-from planner.problems.maze import MILLIMETRES
-from planner.scene.predicates import Bools, Floats, cross, dot, norm
+from planner.geometry.predicates import Bools, Floats, cross, dot, norm
+from planner.problems import LetteredScene
+from planner.problems.lettered_scene import MILLIMETRES
 from planner.search import Row, Step
 
 _PRINTED_WIDTH = 160
 
 
-def one_millimetre(maze: Maze) -> float:
+def one_millimetre(lettered: LetteredScene) -> float:
     """A millimetre on the printed sheet, in the scene's unit."""
-    if maze.unit in MILLIMETRES:
-        return 1 / MILLIMETRES[maze.unit]
-    spots = np.array([maze.position(point) for point in maze.points], float)
+    if lettered.unit in MILLIMETRES:
+        return 1 / MILLIMETRES[lettered.unit]
+    spots = np.array([lettered.position(point) for point in lettered.points], float)
     return float(np.ptp(spots, axis=0).max()) / _PRINTED_WIDTH
 
 

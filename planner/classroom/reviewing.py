@@ -17,11 +17,11 @@ from planner.classroom.close_calls import (
     one_millimetre,
 )
 from planner.errors import InputError
-from planner.problems import Lesson, Maze, exercise_of, trace
+from planner.geometry.shapes import geometry_of
+from planner.problems import Lesson, LetteredScene, exercise_of, trace
 from planner.problems.numbers import EXACT, ZERO, exact, half_up, plain
 from planner.problems.tracing import SAME_LENGTH
 from planner.render.wording import chain, listed, notes
-from planner.scene.shapes import geometry_of
 from planner.search import REVISIT, TIES, Cost, Point, Problem, Search
 
 MAX_POINTS = 2500
@@ -106,7 +106,9 @@ def findings_of(lesson: Lesson) -> list[Finding]:
             *_paths(lesson, edges, to_goal),
             *_ties(lesson),
         ]
-        return findings + list(_ruler(lesson, exercise) if isinstance(exercise, Maze) else ())
+        return findings + list(
+            _ruler(lesson, exercise) if isinstance(exercise, LetteredScene) else ()
+        )
 
 
 def passes(findings: Sequence[Finding]) -> bool:
@@ -218,8 +220,8 @@ def _ties(lesson: Lesson) -> Iterator[Finding]:
         yield Finding("tie", message, points)
 
 
-def _ruler(lesson: Lesson, maze: Maze) -> Iterator[Finding]:
-    margin, show = one_millimetre(maze), lesson.show
+def _ruler(lesson: Lesson, lettered: LetteredScene) -> Iterator[Finding]:
+    margin, show = one_millimetre(lettered), lesson.show
     for step, row, rival in close_totals(lesson.steps(), exact(margin)):
         if 0 < rival.f - row.f < exact(margin):
             totals = f"{row.point} ({show(row.f)}) and {rival.point} ({show(rival.f)})"
@@ -237,22 +239,24 @@ def _ruler(lesson: Lesson, maze: Maze) -> Iterator[Finding]:
             (old.point,),
         )
 
-    margin *= maze.plane_units
+    margin *= lettered.plane_units
     obstacles = [
-        geometry_of(s._replace(rings=tuple(map(maze.ground.surface.to_plane, s.rings))))
-        for s in maze.scene.shapes
+        geometry_of(s._replace(rings=tuple(map(lettered.domain.surface.to_plane, s.rings))))
+        for s in lettered.scene.shapes
         if s.role == "obstacle"
     ]
     cores = shapely.union_all(obstacles).buffer(-margin / 2)
-    targets, seen = maze.points[1:], set()
-    spots = np.array([maze.xy(point) for point in targets])
-    for point in dict.fromkeys(p for p in lesson.expanded if not maze.is_goal(p)):
+    targets, seen = lettered.points[1:], set()
+    spots = np.array([lettered.xy(point) for point in targets])
+    for point in dict.fromkeys(p for p in lesson.expanded if not lettered.is_goal(p)):
         for i in np.flatnonzero(
-            close_sight_lines(maze.xy(point), spots, maze.graph.space.segments, cores, margin)
+            close_sight_lines(
+                lettered.xy(point), spots, lettered.graph.space.segments, cores, margin
+            )
         ).tolist():
             if (targets[i], point) not in seen:
                 seen.add((point, targets[i]))
-                state = "clear" if targets[i] in dict(maze.steps(point)) else "blocked"
+                state = "clear" if targets[i] in dict(lettered.steps(point)) else "blocked"
                 message = (
                     f"The line from {point} to {targets[i]} is {state}, but passes within a "
                     "millimetre of a corner."

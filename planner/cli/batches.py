@@ -12,9 +12,10 @@ import planner
 from planner.cli import options as o
 from planner.cli.terminal import coordinates_line, progress, tell, wrote
 from planner.errors import about
-from planner.formats import geojson, queries
 from planner.formats.files import check_outputs, format_of, json_text, write_files
-from planner.problems.maze import metres_in
+from planner.formats.scenes import geojson
+from planner.formats.tables import queries
+from planner.problems.lettered_scene import metres_in
 
 Table = Annotated[str | None, o.output("The table (.csv). Without it, standard output.")]
 Memory = Annotated[float, Option(help="Megabytes that the query index may take.", metavar="MB")]

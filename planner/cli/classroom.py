@@ -174,7 +174,7 @@ def mark(
 
     Example: planner mark week3 handed-in
     """
-    from planner.classroom.grading import feedback
+    from planner.classroom.marking.grading import feedback
 
     if os.path.isdir(file):
         if revisit or ties or heuristic or start or finish or within or decimals is not None:
@@ -199,7 +199,7 @@ def mark(
 def _mark_class(
     folder: str, answers: str, output: str, tolerance: float | None, as_json: bool
 ) -> None:
-    from planner.classroom.grading import RESULTS, commonest
+    from planner.classroom.marking.grading import RESULTS, commonest
 
     with progress() as report:
         grades = planner.mark_class(folder, answers, output, tolerance=tolerance, progress=report)

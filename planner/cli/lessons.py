@@ -81,7 +81,7 @@ def worksheet(
 
     Example: planner worksheet example:puzzle -o sheet.pdf --solution key.pdf
     """
-    from planner.render.diagrams import check_printable
+    from planner.render.diagrams.choosing import check_printable
 
     if not (output or solution):
         raise planner.InputError("nothing to write; give -o SHEET, --solution KEY or both")

@@ -10,10 +10,10 @@ from planner.cli.terminal import coordinates_line, print_json, tell, wrote
 from planner.errors import about
 from planner.formats.files import check_outputs, format_of, write_files
 from planner.formats.results import path_document
-from planner.problems.maze import metres_in
+from planner.problems.lettered_scene import metres_in
 from planner.render.exports import PATH_FORMATS, length_text, path_bytes
 from planner.render.wording import chain, counted
-from planner.scene.ground import show
+from planner.scene.domain import show
 
 _MOST_POINTS = 40
 

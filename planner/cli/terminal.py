@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from planner.problems import Lesson, Maze
+from planner.problems import Lesson, LetteredScene
 from planner.render import wording
 from planner.render.tables import HEADINGS, entries
 from planner.scene import Scene
@@ -93,5 +93,5 @@ def print_trace(lesson: Lesson, explain: bool) -> None:
         print("Open:", ", ".join(str(row.point) for row in last.open) or "empty")
         print("Closed:", ", ".join(str(row.point) for row in last.closed))
     print(f"Answer: {wording.answer(lesson)}", *wording.notes(lesson), sep="\n")
-    if isinstance(lesson.exercise, Maze):
+    if isinstance(lesson.exercise, LetteredScene):
         print(coordinates_line(lesson.exercise.scene))

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from planner.errors import InputError, about
 from planner.formats.files import FilePath, parse_json, read_bytes
-from planner.formats.rosters import Student
 from planner.formats.settings import read_settings, settings_member, text_of
+from planner.formats.tables.rosters import Student
 
 CODE = "[A-Z]{2}[2-9][A-Z]{2}"
 

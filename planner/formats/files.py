@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from planner.errors import InputError, about, choice, quote
-from planner.scene.shapes import MAX_VERTICES
+from planner.geometry.shapes import MAX_VERTICES
 
 MAX_BYTES = 250_000_000
 FilePath = str | os.PathLike[str]

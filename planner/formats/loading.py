@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from planner.errors import InputError, about, choice, quote
-from planner.formats import geojson, graphs
+from planner.formats import graphs
 from planner.formats.examples import PREFIX, example
 from planner.formats.files import (
     FilePath,
@@ -17,6 +17,7 @@ from planner.formats.files import (
     read_bytes,
     write_files,
 )
+from planner.formats.scenes import geojson
 from planner.problems import Graph, Grid
 from planner.problems.heuristics import HEURISTICS
 from planner.scene import Scene
@@ -58,7 +59,7 @@ def loads(
     """
     coordinates = coordinates and choice(coordinates, ("planar", "lonlat"), "coordinates")
     if kind := picture_kind(data):
-        from planner.formats.pictures import read_picture  # loads Pillow
+        from planner.formats.pictures.reading import read_picture  # loads Pillow
 
         if coordinates == "lonlat":
             raise InputError("a picture has no longitude and latitude; leave out --lonlat")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from planner.formats.graphs import number
-from planner.problems import Lesson, Maze
+from planner.problems import Lesson, LetteredScene
 from planner.scene import Path, Scene
 
 
@@ -31,7 +31,7 @@ def trace_document(lesson: Lesson) -> dict[str, Any]:
         "ties": lesson.ties,
         "decimals": lesson.rules.decimals,
     }
-    if isinstance(exercise, Maze):
+    if isinstance(exercise, LetteredScene):
         document |= {"coordinates": exercise.scene.coordinates, "unit": exercise.unit}
     if lesson.misses_shortest:
         best = exercise.shortest

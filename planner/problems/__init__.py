@@ -3,9 +3,19 @@
 from planner.problems.exercise import Exercise
 from planner.problems.graph import Graph
 from planner.problems.grid import Grid
-from planner.problems.maze import Maze
+from planner.problems.lettered_scene import LetteredScene
 from planner.problems.rules import Rules
 from planner.problems.solving import solve
 from planner.problems.tracing import Lesson, exercise_of, trace
 
-__all__ = ["Exercise", "Graph", "Grid", "Lesson", "Maze", "Rules", "exercise_of", "solve", "trace"]
+__all__ = [
+    "Exercise",
+    "Graph",
+    "Grid",
+    "Lesson",
+    "LetteredScene",
+    "Rules",
+    "exercise_of",
+    "solve",
+    "trace",
+]

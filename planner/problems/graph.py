@@ -8,7 +8,7 @@ from planner.errors import InputError, choice, quote
 from planner.problems.exercise import Exercise
 from planner.problems.heuristics import HEURISTICS
 from planner.problems.numbers import amount, exact
-from planner.scene.shapes import positions as checked_positions
+from planner.scene.conversion import positions as checked_positions
 from planner.search import Point, alphabetical
 
 MAX_EDGES = 1_000_000

@@ -8,7 +8,7 @@ import numpy as np
 from planner.errors import NoPath
 from planner.problems.tracing import exercise_of
 from planner.scene import Path, Scene
-from planner.scene.ground import End, Ground
+from planner.scene.domain import Domain, End
 from planner.search import Problem, shortest
 from planner.visibility import VisibilityGraph
 
@@ -30,22 +30,22 @@ def solve(problem: Any, *, start: Any = None, finish: Any = None, snap: bool = F
     scene = problem
     if start is not None or finish is not None:
         scene = scene.replace(start=start, finish=finish)
-    points, ground = scene.ends(), scene.ground
-    if len(ground.space.tail) > SMALL:
+    points, domain = scene.ends(), scene.domain
+    if len(domain.space.tail) > SMALL:
         from planner.routing import Router  # numba is slow to import
 
         return Router(scene).path(points[0], points[1:], snap=snap)
-    first, *lasts = ground.enter_all(points, snap=snap)
-    return _solve_on_graph(ground, first, lasts)
+    first, *lasts = domain.enter_all(points, snap=snap)
+    return _solve_on_graph(domain, first, lasts)
 
 
-def _solve_on_graph(ground: Ground, start: End, finishes: Sequence[End]) -> Path:
+def _solve_on_graph(domain: Domain, start: End, finishes: Sequence[End]) -> Path:
     """A* on the visibility graph, finding a node's edges only when it is expanded."""
-    graph = VisibilityGraph(ground.space, [end.entry for end in (start, *finishes)])
+    graph = VisibilityGraph(domain.space, [end.entry for end in (start, *finishes)])
     goals = {node: end for end, nodes in zip(finishes, graph.nodes_at[1:]) for node in nodes}
     # No shortest path passes through a nook.
     useful = np.union1d(np.flatnonzero(graph.space.opening >= 0), np.array(list(goals), int))
-    distance = ground.surface.distance
+    distance = domain.surface.distance
     straight = np.min([distance(graph.xy, np.array(end.entry)) for end in finishes], axis=0)
 
     def successors(node: int) -> Iterator[tuple[int, float]]:
@@ -62,4 +62,4 @@ def _solve_on_graph(ground: Ground, start: End, finishes: Sequence[End]) -> Path
         raise NoPath
     nodes: list[Any] = [row.point for row in rows]
     corners = [(x, y) for x, y in graph.xy[nodes[2:-1]].tolist()]
-    return ground.path(start, corners, goals[nodes[-1]])
+    return domain.path(start, corners, goals[nodes[-1]])

@@ -10,7 +10,7 @@ from planner.errors import InputError, quote
 from planner.problems.exercise import Exercise
 from planner.problems.functions import Functions
 from planner.problems.graph import Graph
-from planner.problems.maze import Maze
+from planner.problems.lettered_scene import LetteredScene
 from planner.problems.numbers import EXACT, places
 from planner.problems.rules import Rules
 from planner.scene import Scene
@@ -64,7 +64,7 @@ def exercise_of(problem: Any, start: Any = None, finish: Any = None) -> Exercise
             raise InputError("this kind of problem carries its own start and goals")
         problem = problem.replace(start=start, finish=finish)
     if isinstance(problem, Scene):
-        return Maze(problem)
+        return LetteredScene(problem)
     if isinstance(problem, Problem):
         return Functions(problem)
     if not isinstance(problem, Exercise):

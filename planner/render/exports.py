@@ -6,9 +6,9 @@ from typing import Any
 
 from planner.errors import InputError
 from planner.formats.files import FilePath, format_of, json_text, write_files
-from planner.formats.geojson import scene_document
+from planner.formats.scenes.geojson import scene_document
 from planner.problems import Lesson, trace
-from planner.problems.maze import METRES
+from planner.problems.lettered_scene import METRES
 from planner.render import wording
 from planner.render.tables import WRITERS
 from planner.scene import Path, Scene
@@ -36,39 +36,39 @@ def path_bytes(
         return json_text(scene_document(problem, path)).encode()
     caption = f"Shortest path: {length_text(problem, path.length, unit)}" if path else "No path"
     if isinstance(problem, Scene):
-        from planner.render.plots import plot_bytes
+        from planner.render.plots.plot import plot_bytes
 
         return plot_bytes(problem, path, caption, kind, graph)
     return _diagram_bytes(problem, path, caption, kind)
 
 
 def _diagram_bytes(problem: Any, path: Path | None, caption: str, kind: str) -> bytes:
-    from planner.render.backend import picture
-    from planner.render.diagram import View
-    from planner.render.diagrams import check_printable, diagram_of, natural_height
-    from planner.render.marks import Page, Text, fitted, moved
+    from planner.render.diagrams.choosing import check_printable, diagram_of, natural_height
+    from planner.render.diagrams.diagram import View
+    from planner.render.page.graphics import Page, Text, fitted, moved
+    from planner.render.page.printing import picture
 
     check_printable(problem)
     lesson = trace(problem, revisit="never", heuristic="zero")
     diagram = diagram_of(lesson, 180, natural_height(problem))
     bare = deque(lesson.steps(), maxlen=1)[0]._replace(rows=(), closed=())
-    marks = moved(diagram.draw(View(bare, None, path.points if path else ())), 5, 13)
+    graphics = moved(diagram.draw(View(bare, None, path.points if path else ())), 5, 13)
     caption += f", {wording.chain(path.points)}" if path else ""
-    marks.append(fitted(Text(5, 7, caption, 11, True), 180))
-    return picture(Page(190, diagram.height + 18, marks), kind)
+    graphics.append(fitted(Text(5, 7, caption, 11, True), 180))
+    return picture(Page(190, diagram.height + 18, graphics), kind)
 
 
 def trace_bytes(lesson: Lesson, kind: str) -> bytes:
     if kind in WRITERS:
         return WRITERS[kind](lesson)
     if kind == "html":
-        from planner.render.step_page import step_page
+        from planner.render.steps.step_page import step_page
 
         return step_page(lesson)
-    from planner.render import backend
-    from planner.render.slides import slides
+    from planner.render.page import printing
+    from planner.render.steps.slides import slides
 
-    return (backend.gif if kind == "gif" else backend.pdf)(slides(lesson))
+    return (printing.gif if kind == "gif" else printing.pdf)(slides(lesson))
 
 
 def export(lesson: Lesson, file: FilePath, *, protect: Iterable[FilePath] = ()) -> None:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from planner.scene.free_space import FreeSpace
-from planner.scene.predicates import Floats
+from planner.geometry.free_space import FreeSpace
+from planner.geometry.predicates import Floats
 
 
 class Silhouette(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from planner.formats.spreadsheets import csv_bytes
+from planner.formats.tables.spreadsheets import csv_bytes
 from planner.problems import Lesson
 from planner.render import wording
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from planner.problems import Graph, Grid, Lesson, Maze
+from planner.problems import Graph, Grid, Lesson, LetteredScene
 from planner.problems.heuristics import HEURISTICS
 from planner.problems.numbers import half_up, plain
 from planner.search import REVISIT, TIES, Event, Row, Step
@@ -29,7 +29,7 @@ def title(lesson: Lesson) -> str:
 
 def unit(lesson: Lesson) -> str:
     exercise = lesson.exercise
-    return f" {exercise.unit}" if isinstance(exercise, Maze) and exercise.unit else ""
+    return f" {exercise.unit}" if isinstance(exercise, LetteredScene) and exercise.unit else ""
 
 
 def instructions(lesson: Lesson) -> list[tuple[str, str]]:
@@ -37,7 +37,7 @@ def instructions(lesson: Lesson) -> list[tuple[str, str]]:
     exercise = lesson.exercise
     goal = listed(exercise.goals or ["a goal"], "or")
     tie = TIES[lesson.ties].wording
-    if isinstance(exercise, Maze) and "alphabetical" in tie:
+    if isinstance(exercise, LetteredScene) and "alphabetical" in tie:
         tie += " (Finish before all" + (", Z before AA)" if "AA" in exercise.nodes else ")")
     return [
         ("Task.", f"Find the shortest path from {exercise.start} to {goal}. {_moves(lesson)}"),
@@ -48,7 +48,7 @@ def instructions(lesson: Lesson) -> list[tuple[str, str]]:
             f"{tie}. Stop if it is {goal}. Otherwise put it on Closed and add its successors, "
             + (
                 "in label order, Finish last."
-                if isinstance(exercise, Maze)
+                if isinstance(exercise, LetteredScene)
                 else "in alphabetical order."
             ),
         ),
@@ -77,7 +77,7 @@ def _moves(lesson: Lesson) -> str:
         "A point's successors are all the vertices in sight of it. A step may touch a corner or "
         "follow an edge, but never cross an obstacle or wall"
     )
-    if isinstance(exercise, Maze) and len(set(exercise.graph.space.tail)) < len(
+    if isinstance(exercise, LetteredScene) and len(set(exercise.graph.space.tail)) < len(
         exercise.graph.space.tail
     ):
         return (

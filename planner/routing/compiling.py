@@ -23,7 +23,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 def _cache_folder() -> str:
     """A folder named after all the sources, as numba does not notice that a callee has changed."""
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.parent / "scene" / "geodesic.py"]
+    sources = [*sorted(here.rglob("*.py")), here.parent / "geometry" / "earth" / "geodesic.py"]
     digest = hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()[:16]
     return str(Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("planner"), digest))  # type: ignore[attr-defined]
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pythoncdt
 
+from planner.geometry.free_space import FreeSpace
+from planner.geometry.noding import components
+from planner.geometry.predicates import Floats, Ints, cross, dot
 from planner.routing.compiling import inner, integer, kernel
 from planner.routing.orientation import orientation
-from planner.scene.free_space import FreeSpace
-from planner.scene.noding import components
-from planner.scene.predicates import Floats, Ints, cross, dot
 
 NONE = -1
 Records = Any  # a numpy record array of the dtype named beside it

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from planner.geometry.predicates import XY, Bools, Floats
 from planner.routing.compiling import inner, integer, kernel
-from planner.routing.footing import find_footings
-from planner.routing.hub_labels import look_up, write_way_to_hub
-from planner.routing.indexing import Index
+from planner.routing.index.building import Index
+from planner.routing.index.hub_labels import look_up, write_way_to_hub
+from planner.routing.index.views import viewed_from
 from planner.routing.mesh import NONE, Mesh, Records
-from planner.routing.sight import angle_at, distance, in_sight, is_tangent, seen_from_footing
+from planner.routing.point_location import locate
+from planner.routing.sight import angle_at, distance, in_sight, is_tangent, seen_from_location
 from planner.routing.taut_search import search
-from planner.routing.views import viewed_from
 from planner.routing.workspace import Workspace
-from planner.scene.predicates import XY, Bools, Floats
 
 START_BLOCKED, FINISH_BLOCKED = -1.0, -2.0
 
@@ -50,8 +50,8 @@ def _answer(
     routed: bool,
     stop: Bools,
 ) -> float:
-    starts = work.starts[: find_footings(mesh, sx, sy, work.starts, work.touched)]
-    finishes = work.finishes[: find_footings(mesh, fx, fy, work.finishes, work.touched)]
+    starts = work.starts[: locate(mesh, sx, sy, work.starts, work.touched)]
+    finishes = work.finishes[: locate(mesh, fx, fy, work.finishes, work.touched)]
     if not len(starts) or not len(finishes):
         return FINISH_BLOCKED if len(starts) else START_BLOCKED
     work.route[0], joined = NONE, False
@@ -83,20 +83,20 @@ def _answer(
 
 @inner
 def _tangents(
-    mesh: Mesh, index: Index, work: Workspace, footings: Records, end: XY, other: XY, seen: Records
+    mesh: Mesh, index: Index, work: Workspace, locations: Records, end: XY, other: XY, seen: Records
 ) -> int:
     """Fill `seen` with the nodes to which a line from an end is tangent, and count them."""
     kept = integer(0)
-    for footing in footings:
+    for location in locations:
         if kept + len(mesh.nodes) + 4 > len(seen):
             break
         if len(index.views.first):
-            count = viewed_from(mesh, index.views, footing, seen, kept)
+            count = viewed_from(mesh, index.views, location, seen, kept)
         else:
-            count = seen_from_footing(mesh, work, footing, seen, kept)
+            count = seen_from_location(mesh, work, location, seen, kept)
         for found in seen[kept:count]:
             node, sighting = mesh.nodes[np.uint64(found.node)], seen[np.uint64(kept)]
-            sighting.node, sighting.arriving = found.node, angle_at(node, footing.x, footing.y)
+            sighting.node, sighting.arriving = found.node, angle_at(node, location.x, location.y)
             kept += is_tangent(node, sighting.arriving)
     for sighting in seen[:kept]:
         node = mesh.nodes[np.uint64(sighting.node)]

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from planner.errors import BlockedEnd, InputError, NoPath, quote
-from planner.routing.indexing import NO_INDEX, build_index
+from planner.geometry.predicates import XY, Bools, Floats
+from planner.routing.index.building import NO_INDEX, build_index
 from planner.routing.mesh import NONE, build_mesh
 from planner.routing.queries import FINISH_BLOCKED, START_BLOCKED, answer
 from planner.routing.workers import cores, run_jobs
 from planner.routing.workspace import Workspace, new_workspace
 from planner.scene import Path, Scene
-from planner.scene.ground import End, show
-from planner.scene.predicates import XY, Bools, Floats
-from planner.scene.shapes import points_of, positions
+from planner.scene.conversion import points_of, positions
+from planner.scene.domain import End, show
 
 Progress = Callable[[str, float], None]
 MAX_MATRIX_POINTS = 10_000
@@ -46,8 +46,8 @@ class Router:
             raise InputError("routing needs a polygon scene; for a graph or a grid, use solve")
         if not 0 <= memory < math.inf or (threads is not None and threads < 1):
             raise InputError("memory must be 0 or more megabytes, and threads 1 or more")
-        self._ground, self._memory, self._threads = scene.ground, memory, threads
-        self._mesh = build_mesh(self._ground.space, self._ground.surface.latitude)
+        self._domain, self._memory, self._threads = scene.domain, memory, threads
+        self._mesh = build_mesh(self._domain.space, self._domain.surface.latitude)
         self._index, self._index_tried, self._steps = NO_INDEX, False, 0
         self._start_afresh(progress)
 
@@ -92,11 +92,11 @@ class Router:
         ends = [End(point, (x, y)) for point, (x, y) in zip(points, entries)]
         if len(finishes) == 1 and (path := self._between(*ends)):
             return path
-        first, *lasts = self._ground.enter_all(points, snap=snap)
+        first, *lasts = self._domain.enter_all(points, snap=snap)
         return self._to_nearest(first, lasts)
 
     def _to_nearest(self, start: End, finishes: Sequence[End]) -> Path:
-        straight = self._ground.surface.distance(
+        straight = self._domain.surface.distance(
             np.array(start.entry), np.array([end.entry for end in finishes])
         )
         best = None
@@ -131,7 +131,7 @@ class Router:
         length, corners = find(None, _NEVER) if quick else run_jobs(find, [None])[0]
         if length == math.inf:
             raise NoPath
-        return None if length < 0 else self._ground.path(start, corners, finish)
+        return None if length < 0 else self._domain.path(start, corners, finish)
 
     def lengths(self, starts: Any, finishes: Any, *, snap: bool = False) -> Floats:
         """The length for each row of two (n, 2) arrays; inf where cut off or blocked."""
@@ -149,7 +149,7 @@ class Router:
             math.inf: "no path",
         }
         statuses = [words.get(length, "ok") for length in lengths.tolist()]
-        if not self._ground.flat:
+        if not self._domain.flat:
             for end, points in ("finish", finishes), ("start", starts):
                 far = np.isnan(self._to_plane(_rows(points, end))[:, 0]) & (lengths < 0)
                 for i in np.flatnonzero(far):
@@ -186,7 +186,7 @@ class Router:
         xy = np.hstack(np.broadcast_arrays(a, b)).reshape(-1, 2)
         lengths, moved = self._run(self._to_plane(xy).reshape(-1, 4)), np.zeros((len(xy) // 2, 2))
         again = np.flatnonzero(lengths < 0)
-        if len(again) and (snap or self._ground.slack):
+        if len(again) and (snap or self._domain.slack):
             entries, hops, shifts = self._enter(xy, (2 * again[:, None] + [0, 1]).ravel(), snap)
             retried = self._run(entries.reshape(-1, 4))
             lengths[again] = retried + hops.reshape(-1, 2).sum(1) * (retried >= 0)
@@ -202,14 +202,14 @@ class Router:
                 self._mesh, NO_INDEX, work, np.hstack([entries, entries]), blocked, False, _NEVER
             )
         for i in np.flatnonzero(blocked < 0):
-            if end := self._ground.rescue(tuple(xy[rows[i]].tolist()), snap=snap):
-                entries[i], hops[i], moved[i] = end.entry, self._ground.hop(end), end.moved
+            if end := self._domain.rescue(tuple(xy[rows[i]].tolist()), snap=snap):
+                entries[i], hops[i], moved[i] = end.entry, self._domain.hop(end), end.moved
         return entries, hops, moved
 
     def _to_plane(self, xy: Floats) -> Floats:
-        self._ground.surface.check_ends(xy)
-        plane, frame = self._ground.surface.to_plane(xy), self._mesh.frame
-        if not self._ground.space.bounded and (np.abs(plane - frame[:2]) > frame.reach).any():
+        self._domain.surface.check_ends(xy)
+        plane, frame = self._domain.surface.to_plane(xy), self._mesh.frame
+        if not self._domain.space.bounded and (np.abs(plane - frame[:2]) > frame.reach).any():
             raise InputError(
                 "a point lies over a billion times the scene's size away from it; check the "
                 "coordinates"

@@ -9,23 +9,23 @@ taut round it) only prunes, so that is decided in floats and errs towards yes, b
 
 import numpy as np
 
+from planner.geometry.earth.geodesic import geodesic_distance
 from planner.routing.compiling import inline, inner, integer
 from planner.routing.mesh import NONE, Frame, Mesh, Records, next_side, previous_side, round_apex
 from planner.routing.orientation import orientation
 from planner.routing.workspace import Workspace
-from planner.scene.geodesic import ground_distance
 
 SLACK = 0.01
 STRAIGHT = 2 - SLACK  # a bend is taut when its two angles differ by at least this
 
-_ground_distance = inner(ground_distance)
+_geodesic_distance = inner(geodesic_distance)
 
 
 @inline
 def distance(frame: Frame, ax: float, ay: float, bx: float, by: float) -> float:
     if frame.cosine < 0:
         return np.sqrt((bx - ax) ** 2 + (by - ay) ** 2)
-    return _ground_distance(frame.sine, frame.cosine, ax, ay, bx, by)
+    return _geodesic_distance(frame.sine, frame.cosine, ax, ay, bx, by)
 
 
 @inline
@@ -85,18 +85,18 @@ def _expand(
 
 
 @inner
-def seen_from_footing(
-    mesh: Mesh, work: Workspace, footing: Records, seen: Records, count: int
+def seen_from_location(
+    mesh: Mesh, work: Workspace, location: Records, seen: Records, count: int
 ) -> int:
-    """Add the nodes that a footing sees to `seen`, and return how many it then holds."""
+    """Add the nodes that a location sees to `seen`, and return how many it then holds."""
     gates, waiting = mesh.gates, integer(0)
-    for side in range(3 * footing.triangle, 3 * footing.triangle + 3):
+    for side in range(3 * location.triangle, 3 * location.triangle + 3):
         gate, other = gates[side], gates[next_side(side)]
         seen[count].node = gate.node
         count += gate.node != NONE
         _open(work.wedges[waiting], gate.left, gate.x, gate.y, other.x, other.y)
         waiting += 1
-    return _expand(gates, work, waiting, footing.x, footing.y, seen, count)
+    return _expand(gates, work, waiting, location.x, location.y, seen, count)
 
 
 @inner
@@ -146,7 +146,7 @@ def seen_from_node(
 
 @inner
 def in_sight(gates: Records, a: Records, b: Records) -> bool:
-    """Whether the line between two footings is free and meets no vertex."""
+    """Whether the line between two locations is free and meets no vertex."""
     if a.triangle == b.triangle:
         return True
     side = NONE

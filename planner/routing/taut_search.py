@@ -6,12 +6,12 @@ With landmarks it reads stored edges instead, and has a better heuristic.
 
 import numpy as np
 
+from planner.geometry.predicates import Bools
 from planner.routing.compiling import inner, integer
-from planner.routing.landmarks import Landmarks, aim, lower_bound, stored_edges
+from planner.routing.index.landmarks import Landmarks, aim, lower_bound, stored_edges
 from planner.routing.mesh import NONE, Mesh, Records
 from planner.routing.sight import STRAIGHT, distance, is_tangent, seen_from_node
 from planner.routing.workspace import Workspace, pop, push
-from planner.scene.predicates import Bools
 
 
 @inner

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from planner.scene.predicates import Bools
+from planner.geometry.predicates import Bools
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from planner.geometry.predicates import Floats, Ints
 from planner.routing.compiling import inner
 from planner.routing.mesh import NONE, Mesh, Records
-from planner.scene.predicates import Floats, Ints
 
 # An open wedge of sight, about to enter a side.
 WEDGE = np.dtype(
@@ -18,13 +18,13 @@ SIGHTING = np.dtype(
     [("length", "f8"), ("bound", "f8"), ("leaving", "f4"), ("arriving", "f4"), ("node", "i8")]
 )
 # A point strictly inside a free triangle, which stands for an end.
-FOOTING = np.dtype([("x", "f8"), ("y", "f8"), ("triangle", "i8")])
+LOCATION = np.dtype([("x", "f8"), ("y", "f8"), ("triangle", "i8")])
 VISIT = np.dtype(
     [("g", "f8"), ("settled", "f8"), ("arriving", "f4"), ("parent", "i4"), ("taut", "?")],
     align=True,
 )
 ENTRY = np.dtype([("key", "f8"), ("node", "i8")])
-MAX_FOOTINGS = 4096
+MAX_LOCATIONS = 4096
 LANDMARKS = 16
 
 
@@ -39,8 +39,8 @@ class Workspace(NamedTuple):
     """Between queries, `visits.g` and `through` are infinite and the queue is empty."""
 
     wedges: Records  # WEDGE
-    starts: Records  # FOOTING
-    finishes: Records  # FOOTING
+    starts: Records  # LOCATION
+    finishes: Records  # LOCATION
     near_start: Records  # SIGHTING
     near_finish: Records  # SIGHTING
     visits: Records  # VISIT, by node
@@ -58,13 +58,13 @@ def new_workspace(mesh: Mesh) -> Workspace:
     visits["g"] = np.inf
     return Workspace(
         np.empty(len(mesh.region) + 4, WEDGE),
-        np.empty(MAX_FOOTINGS, FOOTING),
-        np.empty(MAX_FOOTINGS, FOOTING),
-        np.empty(3 * count + 3 * MAX_FOOTINGS, SIGHTING),
-        np.empty(3 * count + 3 * MAX_FOOTINGS, SIGHTING),
+        np.empty(MAX_LOCATIONS, LOCATION),
+        np.empty(MAX_LOCATIONS, LOCATION),
+        np.empty(3 * count + 3 * MAX_LOCATIONS, SIGHTING),
+        np.empty(3 * count + 3 * MAX_LOCATIONS, SIGHTING),
         visits,
         np.full(count, np.inf),
-        np.empty(2 * max(count, MAX_FOOTINGS), np.int32),
+        np.empty(2 * max(count, MAX_LOCATIONS), np.int32),
         Queue(np.empty(count, ENTRY), np.full(count, NONE, np.int32)),
         np.empty(2 * count, np.int32),
         np.empty((2, LANDMARKS)),

@@ -1,4 +1,4 @@
-"""What the user drew, and the one clean free space derived from it."""
+"""What the user drew, where its ends are placed, and the path between them."""
 
 from planner.scene.path import Path
 from planner.scene.scene import Scene

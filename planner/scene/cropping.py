@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 
 from planner.errors import InputError, quote
-from planner.scene.shapes import Shape, geometry_of, shapes_of
+from planner.geometry.shapes import Shape, geometry_of
+from planner.scene.conversion import shapes_of
 
 
 def crop(shapes: Sequence[Shape], region: Any, lonlat: bool) -> tuple[Shape, ...]:

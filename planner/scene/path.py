@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from planner.scene.predicates import XY, turn
+from planner.geometry.predicates import XY, turn
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from planner.errors import InputError, quote
+from planner.geometry.predicates import XY
+from planner.geometry.shapes import MAX_COORDINATE, MAX_VERTICES
+from planner.scene.conversion import points_of, shapes_of
 from planner.scene.cropping import crop
-from planner.scene.ground import Ground
-from planner.scene.predicates import XY
-from planner.scene.shapes import MAX_COORDINATE, MAX_VERTICES, points_of, shapes_of
+from planner.scene.domain import Domain
 
 LONLAT = "OGC:CRS84"
 
@@ -89,7 +90,7 @@ class Scene:
 
     def __getstate__(self) -> dict[str, Any]:
         # What is derived from a scene depends on its ends, so a copy derives its own.
-        return {key: value for key, value in vars(self).items() if key != "ground"}
+        return {key: value for key, value in vars(self).items() if key != "domain"}
 
     @property
     def finish(self) -> XY | None:
@@ -119,8 +120,8 @@ class Scene:
         return self.given_ends
 
     @cached_property
-    def ground(self) -> Ground:
-        return Ground(self.shapes, self.given_ends, self.crs, self.clearance)
+    def domain(self) -> Domain:
+        return Domain(self.shapes, self.given_ends, self.crs, self.clearance)
 
     def __repr__(self) -> str:
         return (

@@ -1,6 +1,6 @@
 """One readable A*, its classroom rules, and the trace that it records. Knows no geometry."""
 
-from planner.search.astar import Search
+from planner.search.best_first import Search
 from planner.search.events import Event, Row
 from planner.search.problem import Cost, Point, Problem, alphabetical
 from planner.search.rules import REVISIT, TIES

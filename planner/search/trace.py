@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from planner.errors import InputError
-from planner.search.astar import Search
+from planner.search.best_first import Search
 from planner.search.events import Event, Row
 from planner.search.open_list import OpenList
 from planner.search.problem import Cost, Point, Problem

@@ -3,7 +3,7 @@
 import numpy as np
 from rtree.index import Index
 
-from planner.scene.predicates import Bools, Floats, dot, turns
+from planner.geometry.predicates import Bools, Floats, dot, turns
 
 _BATCH = 1024
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from planner.scene.free_space import FreeSpace, merge, tolerance_of
-from planner.scene.predicates import XY, Bools, Ints, dot, turns
+from planner.geometry.free_space import FreeSpace, merge, tolerance_of
+from planner.geometry.predicates import XY, Bools, Ints, dot, turns
 from planner.visibility.edge_index import EdgeIndex
 
 

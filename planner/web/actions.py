@@ -65,15 +65,15 @@ def analyse(body: bytes, query: Query) -> dict[str, Any]:
 
 
 def _lettered(lesson: planner.Lesson) -> dict[str, Any]:
-    maze: Any = lesson.exercise
+    lettered: Any = lesson.exercise
     points = []
-    for name in maze.points:
-        opens, width = maze.sector(maze.nodes[name][0])
-        angle = opens + width / 2 if name not in (maze.start, *maze.goals) else -math.pi / 2
+    for name in lettered.points:
+        opens, width = lettered.sector(lettered.nodes[name][0])
+        angle = opens + width / 2 if name not in (lettered.start, *lettered.goals) else -math.pi / 2
         points.append(
             {
                 "name": name,
-                "at": maze.place(name),
+                "at": lettered.place(name),
                 "angle": angle,
                 "h": lesson.show(lesson.problem.heuristic(name)),
             }
@@ -108,9 +108,9 @@ def review(body: bytes, query: Query) -> dict[str, Any]:
 def measure(body: bytes, query: Query) -> str:
     """The straight line between two lettered points, with enough digits to round from."""
     lesson = planner.trace(_scene(body))
-    maze: Any = lesson.exercise
-    a, b = (maze.named(query.get(end), "the ruler") for end in ("from", "to"))
-    whole, _, decimals = f"{maze.distance(a, b):.30f}".partition(".")
+    lettered: Any = lesson.exercise
+    a, b = (lettered.named(query.get(end), "the ruler") for end in ("from", "to"))
+    whole, _, decimals = f"{lettered.distance(a, b):.30f}".partition(".")
     shown = lesson.rules.decimals + 2
     return f"{whole}.{decimals[:shown]}" + "…" * bool(decimals[shown:].strip("0"))
 

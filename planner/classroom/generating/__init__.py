@@ -1,0 +1,1 @@
+"""Making exercises and mazes."""

@@ -1,0 +1,156 @@
+"""What a teacher asks of a generated exercise, and whether a search meets it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from planner.errors import InputError, choice, quote
+from planner.problems import Rules
+from planner.search import REVISIT, TIES, Problem, Search, Trace
+from planner.search.trace import ancestry
+
+Range = tuple[int, int]
+TOPICS = ("cross-out", "reopen", "greedy")
+DIFFICULTIES = ("easy", "medium", "hard")
+# The points taken off Open at each difficulty, then the fewest and most that can be ordered.
+_EXPANSIONS = {
+    "puzzle": [(4, 5), (6, 7), (9, 11), (3, 14)],
+    "graph": [(4, 5), (6, 8), (10, 13), (3, 24)],
+    "grid": [(6, 8), (10, 12), (14, 18), (4, 24)],
+}
+_ANY = (1, 999)
+
+
+@dataclass(frozen=True)
+class Specification:
+    kind: str
+    expansions: Range  # points taken off Open, the goal included
+    rows: Range
+    teach: tuple[str, ...]
+    rules: Rules
+    proven: bool = False  # whether it is one of the standard specifications, which can all be met
+
+    @classmethod
+    def of(
+        cls,
+        kind: str,
+        difficulty: str | None = None,
+        expansions: Any = None,
+        rows: Any = None,
+        teach: str | Sequence[str] = (),
+        revisit: str | None = None,
+        ties: str | None = None,
+    ) -> "Specification":
+        """A specification, checked. A range is a number, a pair, or text such as 6-8."""
+        kind = choice(kind, _EXPANSIONS, "kind of exercise")
+        words = ",".join([teach] if isinstance(teach, str) else teach).split(",")
+        topics = tuple(sorted({choice(word, TOPICS, "thing to teach") for word in words if word}))
+        *levels, possible = _EXPANSIONS[kind]
+        usual = possible if rows else levels[1]
+        if difficulty:
+            usual = levels[DIFFICULTIES.index(choice(difficulty, DIFFICULTIES, "difficulty"))]
+        if usual != possible and ("reopen" in topics or (kind == "grid" and "cross-out" in topics)):
+            # These take a detour first.
+            usual = usual[0] + 1, usual[1] + 2
+        specification = cls(
+            kind,
+            _range(expansions, "expansions") or usual,
+            _range(rows, "rows") or _ANY,
+            topics,
+            Rules.of({}, revisit=revisit, ties=ties),
+        )
+        specification._check(possible)
+        proven = not (expansions or rows) and specification.rules.revisit == "propagate"
+        return replace(
+            specification,
+            proven=proven,
+            expansions=(
+                max(specification.expansions[0], possible[0]),
+                min(specification.expansions[1], possible[1]),
+            ),
+        )
+
+    def document(self) -> dict[str, Any]:
+        """The arguments for `of`."""
+        rules = {"revisit": self.rules.revisit, "ties": self.rules.ties}
+        return {key: getattr(self, key) for key in ("kind", "expansions", "rows", "teach")} | rules
+
+    def _check(self, possible: Range) -> None:
+        revisit = REVISIT[self.rules.revisit]
+        if self.expansions[0] > possible[1] or self.expansions[1] < possible[0]:
+            raise InputError(
+                f"a {self.kind} that fits a page takes {possible[0]} to {possible[1]} "
+                "expansions; relax --expansions"
+            )
+        if self.rows[1] < self.expansions[0]:
+            raise InputError(
+                "a search writes a row for each point that it expands; raise --rows or lower "
+                "--expansions"
+            )
+        for topic, allowed in ("cross-out", revisit.one_row_each), ("reopen", revisit.reopens):
+            if topic in self.teach and not allowed:
+                raise InputError(
+                    f"the rule {self.rules.revisit!r} never leads to a {topic}; relax --teach "
+                    "or --revisit"
+                )
+
+    @property
+    def size(self) -> float:
+        """About how many expansions to aim for."""
+        low, high = self.expansions
+        if self.rows != _ANY:
+            aim = (
+                (self.rows[0] + min(self.rows[1], 2 * self.rows[0]))
+                / 2
+                / (2.3 if self.kind == "puzzle" else 1.7)
+            )
+            return min(max(aim, low), high)
+        return (low + min(high, 2 * low)) / 2
+
+    def misses(self, trace: Trace) -> Iterator[str]:
+        """The options that a search fails to meet."""
+        kinds = {event.kind for event in trace.events}
+        if not self.expansions[0] <= len(trace.taken) <= self.expansions[1]:
+            yield "--expansions"
+        if not self.rows[0] <= len(trace.rows) <= self.rows[1]:
+            yield "--rows"
+        if "cross-out" in self.teach and "crossed out" not in kinds:
+            yield "--teach cross-out"
+        delta = "lowered" in kinds or not REVISIT[trace.revisit].propagates
+        if "reopen" in self.teach and not ("reopened" in kinds and delta):
+            yield "--teach reopen"
+        if "greedy" in self.teach and not (trace.path and greedy_cost(trace.problem) > trace.cost):
+            yield "--teach greedy"
+
+    def refusal(self, misses: Counter[tuple[str, ...]]) -> InputError:
+        """What to relax, from how often each set of options was missed."""
+        near: Counter[str] = Counter()
+        for options, count in misses.items():
+            near.update(dict.fromkeys(options, count / 100 ** len(options)))
+        relax = " or ".join(option for option, _ in near.most_common(2)) or "--expansions"
+        return InputError(
+            f"no {self.kind} that passes review was found for these options; relax {relax}"
+        )
+
+
+def _range(value: Any, name: str) -> Range | None:
+    if value is None:
+        return None
+    text = "-".join(map(str, value)) if isinstance(value, (tuple, list)) else str(value)
+    found = re.fullmatch(r"\s*([0-9]{1,6})\s*(?:(?:[-–,:]|\.\.)\s*([0-9]{1,6})\s*)?", text)
+    if not found or int(found[1]) > int(found[2] or found[1]):
+        raise InputError(f"--{name} is {quote(value)}; write a number, or a range such as 6-8")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def greedy_cost(problem: Problem) -> Any:
+    """The cost of the path found by always taking the point with the smallest h."""
+    free = replace(problem, successors=lambda point: [(p, 0) for p, _ in problem.successors(point)])
+    search = Search(free, REVISIT["never"], TIES["alphabetical"])
+    *_, last = search.run()
+    return sum(
+        dict(problem.successors(row.parent))[row.point]
+        for row in ancestry(search.table, last.row)[1:]
+    )

@@ -1,0 +1,49 @@
+"""Plain x and y, or longitude and latitude?"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from planner.errors import InputError, quote
+from planner.geometry.predicates import Floats, norm
+from planner.scene.scene import LONLAT
+
+
+def crs_of(document: Mapping[str, Any], told: str | None, xy: Floats) -> str | None:
+    """The coordinate reference system, or None for a plane. `told` is a flag or a setting."""
+    if told:
+        return LONLAT if told == "lonlat" else None
+    if document.get("crs") is not None:
+        return _named(document["crs"])
+    if not len(xy) or (np.abs(xy) > [180, 90]).any():
+        return None
+    # Float noise, as in 0.30000000000000004, is not a sign of a map.
+    precise = bool((np.abs(xy - np.round(xy, 2)) > 1e-12).any())
+    low, high = xy.min(0), xy.max(0)
+    remote = bool(norm((low + high) / 2) > 10 * norm(high - low))
+    if precise == remote:
+        return LONLAT if precise else None
+    sign = "have three or more decimals" if precise else "lie far from the origin"
+    raise InputError(
+        f"the coordinates {sign}, so they could be plain x/y or longitude/latitude; say which "
+        'with --planar or --lonlat, or add "planner": {"coordinates": "planar"} to the file'
+    )
+
+
+def _named(member: Any) -> str:
+    properties = member.get("properties") if isinstance(member, Mapping) else None
+    name = member
+    if isinstance(properties, Mapping):
+        name = f"EPSG:{properties['code']}" if "code" in properties else properties.get("name")
+    # A PROJ string could name a file to read, so only codes and plain names pass.
+    if not isinstance(name, str) or not re.fullmatch(r"[\w:./ ()-]{1,200}", name):
+        raise InputError(
+            f'the "crs" member {quote(member)} names no system; use --planar or --lonlat'
+        )
+    return (
+        LONLAT
+        if name.upper().endswith(("CRS84", "EPSG::4326", "EPSG:4326", "EPSG/0/4326"))
+        else name
+    )

@@ -1,0 +1,172 @@
+"""Scenes and paths as GeoJSON."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from planner.errors import InputError, choice, quote
+from planner.formats.scenes.coordinates import crs_of
+from planner.formats.settings import read_settings, settings_member, text_of
+from planner.geometry.predicates import XY
+from planner.geometry.shapes import Shape, vertices_of
+from planner.scene import Path, Scene
+from planner.scene.conversion import points_of, shape_of, simple_parts
+from planner.scene.scene import LONLAT
+
+ROLES = ("obstacle", "boundary", "start", "finish", "path")
+_SYNONYMS = {"goal": "finish", "end": "finish", "wall": "obstacle"}
+
+
+def read_scene(document: Any, coordinates: str | None = None) -> Scene:
+    """`coordinates` overrides the file."""
+    shapes: list[Shape] = []
+    points: dict[str | None, list[tuple[XY, str]]] = {"start": [], "finish": [], None: []}
+    for name, properties, geometry in features(document):
+        role = role_of(properties, name)
+        if role == "path":
+            continue
+        drawn = []
+        for kind, part in simple_parts(geometry, name):
+            if kind == "Point" and role in points:
+                points[role or end_named(properties.get("name"))] += [
+                    (p, name) for p in points_of(part, name)
+                ]
+            elif role in ("start", "finish"):
+                raise InputError(f"{name}: the {role} must be a Point, not a {kind}")
+            else:
+                drawn.append(shape_of(kind, part, role or "obstacle", name))
+        shapes += _labelled(drawn, properties.get("labels"), name)
+    start, finishes = _ends(points)
+    settings = read_settings(document)
+    spots = np.array([spot for found in points.values() for spot, _ in found]).reshape(-1, 2)
+    xy = np.concatenate([vertices_of(shapes), spots])
+    crs = crs_of(document, coordinates or settings.get("coordinates"), xy)
+    unit, title, rules = settings.get("unit"), settings.get("title"), settings["rules"]
+    return Scene(
+        shapes,
+        start,
+        finishes,
+        crs=crs,
+        unit=unit,
+        title=title,
+        rules=rules,
+        y_down=settings["y_axis"] == "down",
+    )
+
+
+def features(document: Any) -> Iterator[tuple[str, dict[str, Any], Any]]:
+    """Each feature's name for messages, its properties (keys in lower case) and its geometry."""
+    for number, feature in enumerate(feature_list(document), 1):
+        name = f"feature {number}"
+        if feature is None:
+            continue
+        if not isinstance(feature, Mapping):
+            raise InputError(f"{name} is {quote(feature)}; it must be a GeoJSON Feature")
+        given = feature.get("properties") or {}
+        if not isinstance(given, Mapping):
+            raise InputError(f'{name}: "properties" must be an object or null')
+        properties = {key.strip().lower(): v for key, v in given.items() if v not in (None, "")}
+        if isinstance(properties.get("name"), str):
+            name += f" ({quote(properties['name'])})"
+        bare = "geometry" not in feature and feature.get("type") != "Feature"
+        if not bare and "geometry" not in feature:
+            raise InputError(f'{name} has no "geometry"; add one, or null')
+        yield name, properties, feature if bare else feature["geometry"]
+
+
+def feature_list(document: Any) -> list[Any]:
+    if not isinstance(document, Mapping) or not ("type" in document or "features" in document):
+        raise InputError(
+            'this is not a scene, graph or grid; expected GeoJSON with a "type", or an object '
+            'with "edges" or "grid"'
+        )
+    if "features" not in document and document["type"] != "FeatureCollection":
+        return [document]
+    if not isinstance(document.get("features"), list):
+        raise InputError('a FeatureCollection needs a list called "features"')
+    return document["features"]
+
+
+def role_of(properties: Mapping[str, Any], name: str) -> str | None:
+    role = properties.get("role")
+    if role is None or role in ROLES:
+        return role
+    try:
+        return _SYNONYMS.get(str(role).strip().lower()) or choice(role, ROLES, "role")
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def end_named(name: object) -> str | None:
+    word = str(name).strip().lower()
+    role = _SYNONYMS.get(word, word)
+    return role if role in ("start", "finish") else None
+
+
+def _ends(points: Mapping[str | None, list[tuple[XY, str]]]) -> tuple[XY | None, list[XY]]:
+    starts, finishes, unmarked = dict(points["start"]), points["finish"], points[None]
+    if len(starts) > 1:
+        first, second, *_ = starts.values()
+        raise InputError(f"{first} and {second} are both the start; keep one")
+    start = next(iter(starts), None)
+    if not (starts or finishes) and len(unmarked) == 2:
+        return unmarked[0][0], [unmarked[1][0]]
+    return start, [spot for spot, _ in finishes]
+
+
+def _labelled(shapes: list[Shape], labels: Any, name: str) -> list[Shape]:
+    if labels is None or not shapes:
+        return shapes
+    if isinstance(labels, str):  # a GIS table has no lists
+        labels = labels.split(",")
+        if len(labels) == 1:  # a caption for the whole feature
+            return shapes
+    rings = [len(ring) for shape in shapes for ring in shape.rings]
+    if not isinstance(labels, list):
+        raise InputError(f'{name}: "labels" must be a list with a name for each vertex')
+    if len(rings) == 1 and len(labels) == rings[0] + 1 and labels[0] == labels[-1]:
+        labels = labels[:-1]
+    if len(labels) != sum(rings):
+        raise InputError(
+            f"{name} has {sum(rings)} vertices and {len(labels)} labels; give one each"
+        )
+    names = iter(None if x is None else text_of(x, f"{name}: a label") or None for x in labels)
+    return [s._replace(labels=tuple(next(names) for ring in s.rings for _ in ring)) for s in shapes]
+
+
+def feature(geometry: Any, /, **properties: Any) -> dict[str, Any]:
+    return {"type": "Feature", "properties": properties, "geometry": geometry}
+
+
+def collection(scene: Scene, members: Sequence[Any]) -> dict[str, Any]:
+    """A FeatureCollection in the scene's coordinates, with its settings."""
+    projected = scene.crs not in (None, LONLAT)
+    settings = settings_member(
+        coordinates=None if projected else scene.coordinates,
+        unit=scene.unit,
+        title=scene.title,
+        y_axis=scene.y_down and "down",
+        rules=scene.rules,
+    )
+    crs = {"crs": {"type": "name", "properties": {"name": scene.crs}}} if projected else {}
+    return {"type": "FeatureCollection", **crs, "planner": settings, "features": list(members)}
+
+
+def scene_document(scene: Scene, path: Path | None = None) -> dict[str, Any]:
+    """The scene, with a path if there is one. Reading it back gives the same scene."""
+    members = []
+    for shape in scene.shapes:
+        if shape.role == "wall":
+            geometry = {"type": "LineString", "coordinates": shape.rings[0].tolist()}
+        else:
+            rings = [[*ring.tolist(), ring[0].tolist()] for ring in shape.rings]
+            geometry = {"type": "Polygon", "coordinates": rings}
+        labels = {"labels": list(shape.labels)} if shape.labels else {}
+        role = "boundary" if shape.role == "boundary" else "obstacle"
+        members.append(feature(geometry, role=role, **labels))
+    for role, ends in ("start", [scene.start] if scene.start else []), ("finish", scene.finishes):
+        members += [feature({"type": "Point", "coordinates": list(end)}, role=role) for end in ends]
+    if path:
+        members.append(feature(path.__geo_interface__, role="path", length=path.length))
+    return collection(scene, members)

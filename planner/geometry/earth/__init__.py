@@ -1,0 +1,1 @@
+"""The Earth as a surface: its frame, its longitudes and its geodesics."""

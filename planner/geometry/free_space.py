@@ -1,0 +1,213 @@
+"""The one clean free space that both solvers read, and the merging that makes it.
+
+A polygon union cannot hold walls, and leaves hairline gaps where a corner was typed on a
+slope. So all outlines are snap-noded together, and each face is then found free or blocked
+by counting what covers it. shapely repairs the shapes, indexes the edges and tells which
+rings enclose which.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from planner.geometry.noding import Edges, components, node, overlapping_boxes
+from planner.geometry.outlines import BOUNDARY, Outlines
+from planner.geometry.predicates import Bools, Floats, Ints, foot, norm, turns, winding_number
+
+NO_POINTS: Floats = np.empty((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class FreeSpace:
+    """Directed edges with free space on their left; a wall has one each way.
+
+    Edges meet only at vertices. Edge `c` also names a *corner*: its tail together with the
+    free sector that opens anticlockwise from it, round to the edge that arrives there.
+    """
+
+    vertices: Floats
+    tail: Ints
+    following: Ints  # the next edge along the same outline
+    tolerance: float
+    bounded: bool
+    pins: Ints  # the vertex of each point pinned by `merge`, or -1 if the point is blocked
+
+    @cached_property
+    def head(self) -> Ints:
+        return self.tail[self.following]
+
+    @cached_property
+    def preceding(self) -> Ints:
+        return np.argsort(self.following)
+
+    @cached_property
+    def segments(self) -> Floats:
+        return self.vertices[np.column_stack([self.tail, self.head])]
+
+    @cached_property
+    def opening(self) -> Ints:
+        """For each corner, 1 if a path can bend round it, 0 if it is flat, -1 if it is a nook."""
+        before, (at, after) = self.segments[self.preceding, 0], self.segments.transpose(1, 0, 2)
+        wall_tip = self.tail[self.preceding] == self.head
+        return np.where(wall_tip, 1, -turns(before, at, after))
+
+    @cached_property
+    def edge_tree(self) -> Any:
+        return shapely.STRtree(shapely.linestrings(self.segments))
+
+    def contains(self, point: Floats) -> bool:
+        """Whether a point is free or touches a free outline."""
+        a, b = (self.segments - point).transpose(1, 0, 2)
+        if (norm(a + foot(np.zeros(2), a, b)[:, None] * (b - a)) <= self.tolerance).any():
+            return True
+        return winding_number(a, b) + (not self.bounded) > 0
+
+    def nearest(self, point: Floats, stretch: Floats) -> Floats | None:
+        """The nearest point of any outline, where a step v measures |v @ stretch|."""
+        if not len(self.tail):
+            return None
+        spot = shapely.points(point)
+        reach = self.edge_tree.query_nearest(spot, return_distance=True)[1][0]
+        reach = reach * np.linalg.cond(stretch) + self.tolerance
+        near = np.sort(self.edge_tree.query(shapely.box(*(point - reach), *(point + reach))))
+        a, b = self.segments[near].transpose(1, 0, 2)
+        along = foot(np.zeros(2), (a - point) @ stretch, (b - point) @ stretch)[:, None]
+        feet = np.where(along == 1, b, a + along * (b - a))
+        return feet[np.argmin(norm((feet - point) @ stretch))]
+
+    def outlines(self) -> Outlines:
+        """The edges as rings that would merge into this same space."""
+        following, seen = self.following.tolist(), [False] * len(self.tail)
+        walk: list[int] = []
+        sizes = []
+        for first in range(len(following)):
+            edge, before = first, len(walk)
+            while not seen[edge]:
+                seen[edge] = True
+                walk.append(edge)
+                edge = following[edge]
+            if len(walk) > before:
+                walk.append(first)
+                sizes.append(len(walk) - before)
+        line = np.repeat(np.arange(len(sizes)), np.array(sizes, int))
+        xy = self.vertices[self.tail[np.array(walk, int)]]
+        return Outlines(xy, line, np.full(len(xy), BOUNDARY), np.ones(len(xy), bool))
+
+
+def tolerance_of(xy: Floats) -> float:
+    """How close two things must be to touch."""
+    if not len(xy):
+        return 0.0
+    return float(max(1e-9 * norm(np.ptp(xy, axis=0)), 4 * np.spacing(np.abs(xy).max())))
+
+
+def merge(
+    outlines: Outlines, *, bounded: bool, tolerance: float, pins: Floats = NO_POINTS
+) -> FreeSpace:
+    """The free space that the outlines leave. Each pin becomes a vertex, on an edge if near one."""
+    vertices, edges, became = _node_with_pins(outlines, pins, tolerance)
+    rise = np.column_stack([edges.rise, -edges.rise]).ravel()
+
+    island = components(len(vertices), *edges.ends.T)
+    around = _cover_around(outlines, island[became], vertices) + (0 if bounded else BOUNDARY)
+    free = _cover_on_left(vertices, edges.ends, rise, island, around) < 0
+
+    vertex_free = around[island] < 0
+    vertex_free[edges.ends] = False
+    vertex_free[edges.ends.ravel()[free]] = True
+    pinned = became[len(outlines.xy) :]
+
+    sides = free.reshape(-1, 2)
+    barrier = sides.any(1) & (edges.solid | ~sides.all(1))
+    ends, kept = edges.ends[barrier], sides[barrier].ravel()
+    following = (np.cumsum(kept) - 1)[_link(vertices, ends)[kept]]
+    pinned = np.where(vertex_free[pinned], pinned, -1)
+    return FreeSpace(vertices, ends.ravel()[kept], following, tolerance, bounded, pinned)
+
+
+def _node_with_pins(
+    outlines: Outlines, pins: Floats, tolerance: float
+) -> tuple[Floats, Edges, Ints]:
+    starts = np.flatnonzero(outlines.line[:-1] == outlines.line[1:])
+    lone = len(outlines.xy) + np.arange(len(pins))
+    ends = np.concatenate([np.column_stack([starts, starts + 1]), np.column_stack([lone, lone])])
+    rise = np.pad(outlines.rise[starts], (0, len(pins)))
+    solid = np.pad(outlines.solid[starts], (0, len(pins)))
+    drawn = Edges(ends, rise, solid, np.ones(len(ends), bool))
+    vertices, edges, became = node(np.concatenate([outlines.xy, pins]), drawn, tolerance)
+    real = edges.ends[:, 0] != edges.ends[:, 1]
+    edges = Edges(edges.ends[real], edges.rise[real], edges.solid[real], edges.fresh[real])
+    return vertices, edges, became
+
+
+def _bearings(vertices: Floats, ends: Ints) -> Floats:
+    """The direction of each half-edge: 2k runs along edge k, and 2k + 1 back."""
+    dx, dy = (vertices[ends[:, ::-1].ravel()] - vertices[ends.ravel()]).T
+    return np.arctan2(dy, dx)
+
+
+def _link(vertices: Floats, ends: Ints) -> Ints:
+    """For each half-edge, the next one round the face on its left."""
+    # Noded edges differ in direction by far more than arctan2's error.
+    tail = ends.ravel()
+    order = np.lexsort([_bearings(vertices, ends), tail])
+    first: Bools = np.diff(tail[order], prepend=-1) != 0
+    before = np.roll(order, 1)
+    before[first] = order[np.roll(first, -1)]
+    following = np.empty_like(order)
+    following[order ^ 1] = before
+    return following
+
+
+def _cover_around(outlines: Outlines, island_of_point: Ints, vertices: Floats) -> Ints:
+    """For each island of connected edges, the cover that the rings of other islands give it."""
+    around = np.zeros(len(vertices), np.int64)
+    firsts = np.flatnonzero(np.diff(outlines.line, prepend=-1))
+    weight = outlines.rise[firsts] * outlines.winding()
+    closed = weight != 0
+    if not closed.any():
+        return around
+    kept = closed[outlines.line]
+    ring = (np.cumsum(closed) - 1)[outlines.line[kept]]
+    areas = shapely.polygons(shapely.linearrings(outlines.xy[kept], indices=ring))
+    weight, home, islands = (
+        weight[closed],
+        island_of_point[firsts[closed]],
+        np.unique(island_of_point),
+    )
+    for area, spot in overlapping_boxes(shapely.STRtree(shapely.points(vertices[islands])), areas):
+        foreign = home[area] != islands[spot]
+        area, island = area[foreign], islands[spot[foreign]]
+        shapely.prepare(areas[area])
+        inside = shapely.contains_xy(areas[area], vertices[island])
+        np.add.at(around, island[inside], weight[area[inside]])
+    return around
+
+
+def _cover_on_left(vertices: Floats, ends: Ints, rise: Ints, island: Ints, around: Ints) -> Ints:
+    """The cover beside each half-edge, carried inwards from the outside of its island."""
+    tail, half = ends.ravel(), np.arange(ends.size)
+    face = components(len(half), half, _link(vertices, ends))
+    # At an island's leftmost vertex, the edge that climbs most steeply has the outside on its left.
+    x, y = vertices[tail].T
+    order = np.lexsort([-_bearings(vertices, ends), y, x, island[tail]])
+    outermost = order[np.diff(island[tail[order]], prepend=-1) != 0]
+
+    cover, known = np.zeros(len(half), np.int64), np.zeros(len(half), bool)
+    reached = face[outermost]
+    cover[reached] = around[island[tail[outermost]]]
+    by_face, size = np.argsort(face), np.bincount(face, minlength=len(half))
+    stop = np.cumsum(size)
+    while len(reached):
+        known[reached] = True
+        counts = size[reached]
+        rim = by_face[
+            np.repeat(stop[reached] - np.cumsum(counts), counts) + np.arange(counts.sum())
+        ]
+        rim = rim[~known[face[rim ^ 1]]]
+        cover[face[rim ^ 1]] = cover[face[rim]] - rise[rim]
+        reached = np.unique(face[rim ^ 1])
+    return cover[face]

@@ -1,0 +1,177 @@
+"""A polygon scene as an exercise: its vertices lettered, and what each of them sees."""
+
+from collections.abc import Sequence
+from decimal import Decimal, localcontext
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from planner.errors import InputError, choice
+from planner.geometry.predicates import Floats, norm
+from planner.geometry.shapes import vertices_of
+from planner.problems.exercise import Exercise, spelling
+from planner.problems.heuristics import HEURISTICS
+from planner.problems.letters import letters
+from planner.problems.numbers import EXACT, ZERO, exact
+from planner.scene import Scene
+from planner.scene.domain import Domain
+from planner.search import Point, alphabetical
+from planner.visibility import VisibilityGraph
+
+MAX_VERTICES = 400
+PRIME = "′"
+MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4}
+METRES = {"m": 1, "km": 1000, "nmi": 1852}
+
+
+def metres_in(scene: Scene, unit: str | None) -> int:
+    """What to divide a scene's lengths by, to have them in a unit that was asked for."""
+    if unit and not scene.crs:
+        raise InputError("--unit is for scenes on the Earth; a planar scene keeps its own unit")
+    return METRES[choice(unit or "m", METRES, "unit")]
+
+
+class LetteredScene(Exercise):
+    kind = "scene"
+    measured = True
+    heuristic = "euclidean"
+
+    def __init__(self, scene: Scene) -> None:
+        if scene.vertex_count > MAX_VERTICES:
+            raise InputError(
+                f"{scene.vertex_count:,} vertices are too many to trace by hand (the limit is "
+                f"{MAX_VERTICES}); use `planner solve` for the shortest path"
+            )
+        if scene.clearance:
+            raise InputError(
+                "a scene with clearance has arcs, not vertices, so it cannot be traced; use `solve`"
+            )
+        self.scene, self.title, self.rules = scene, scene.title, scene.rules
+        ends = scene.ends()
+        # On a printed map, an edge that is straight to the eye is straight.
+        self.domain = Domain(scene.shapes, ends, scene.crs, 0, precision=2e-3)
+        self.unit = scene.unit if self.domain.flat or scene.unit in METRES else "m"
+        self.plane_units = 1 if self.domain.flat else METRES[str(self.unit)]  # in one `unit`
+        entries = [end.entry for end in self.domain.enter_all(ends)]
+        self.graph = VisibilityGraph(self.domain.space, entries)
+        self.start = "Start"
+        several = len(ends) > 2
+        self.goals = tuple(f"Finish {i}" if several else "Finish" for i in range(1, len(ends)))
+        self.nodes: dict[Any, list[int]] = dict(zip((self.start, *self.goals), self.graph.nodes_at))
+        self._rank: dict[Any, int] = {
+            name: i for i, name in enumerate((*self.goals, self.start, *self._letter()))
+        }
+        self._names_of: dict[int, list[Point]] = {}
+        for name, nodes in self.nodes.items():
+            for node in nodes if name != self.start else ():
+                self._names_of.setdefault(node, []).append(name)
+        self._steps: dict[Point, list[tuple[Point, Decimal]]] = {}
+
+    def _letter(self) -> list[str]:
+        """Name every free sector of every drawn vertex, and return the names in label order."""
+        space = self.graph.space
+        labels = self._labels()
+        reserved = {spelling(name) for name in (*self.nodes, *labels.values())}
+        automatic = (name for name in map(letters, count()) if spelling(name) not in reserved)
+        used = {spelling(name) for name in self.nodes}
+        # A crossing gets no letter, unless a path could have to bend there.
+        needed = np.unique(space.tail[space.opening > 0]).tolist()
+        names = []
+        for vertex in dict.fromkeys([*self._drawn(), *needed]):
+            corners = np.flatnonzero(space.tail == vertex).tolist()
+            if not corners or vertex in space.pins:
+                continue
+            label = labels.get(vertex) or next(automatic)
+            corners.sort(key=lambda corner: -self.sector(corner)[1])
+            for primes, corner in enumerate(corners):
+                name = label + PRIME * primes
+                if spelling(name) in used:
+                    raise InputError(f"the label {name!r} names two different points; change one")
+                used.add(spelling(name))
+                self.nodes[name] = [corner]
+                names.append(name)
+        lettered = all(
+            label.isascii() and label.isalpha() and label.isupper() for label in labels.values()
+        )
+        if lettered:
+            return sorted(
+                names, key=lambda name: (len(name.rstrip(PRIME)), name.replace(PRIME, " "))
+            )
+        return sorted(names, key=lambda name: alphabetical(name.replace(PRIME, " ")))
+
+    def _drawn(self) -> list[int]:
+        """The free space's vertex for each drawn one, in file order; -1 for a buried one."""
+        space = self.graph.space
+        drawn = self.domain.surface.to_plane(vertices_of(self.scene.shapes))
+        gaps = norm(drawn[:, None] - space.vertices)
+        return [int(gap.argmin()) if gap.min() <= 4 * space.tolerance else -1 for gap in gaps]
+
+    def _labels(self) -> dict[int, str]:
+        given: list[str | None] = []
+        for shape in self.scene.shapes:
+            given += shape.labels or [None] * sum(map(len, shape.rings))
+        return {
+            vertex: label for vertex, label in reversed(list(zip(self._drawn(), given))) if label
+        }
+
+    def sector(self, node: int) -> tuple[float, float]:
+        """The angle at which a node's free sector opens, and its width, in radians."""
+        space = self.graph.space
+        if node >= len(space.tail):
+            return 0.0, 2 * np.pi
+        sides = np.array([space.segments[node, 1], space.segments[space.preceding[node], 0]])
+        opens, closes = np.arctan2(*(sides - self.graph.xy[node]).T[::-1])
+        return float(opens), round(float((closes - opens) % (2 * np.pi)) or 2 * np.pi, 9)
+
+    @property
+    def points(self) -> Sequence[Point]:
+        vertices = list(self._rank)[len(self.goals) + 1 :]
+        return [self.start, *vertices, *self.goals]
+
+    def order(self, point: Any) -> Any:
+        return self._rank[point]
+
+    def xy(self, point: Point) -> Floats:
+        """Where a point is in the plane."""
+        return self.graph.xy[self.nodes[point][0]]
+
+    def place(self, point: Point) -> list[float]:
+        """Where a point is in the scene's own coordinates."""
+        return self.domain.surface.to_file(self.xy(point)[None])[0].tolist()
+
+    def position(self, point: Any) -> tuple[Decimal, Decimal]:
+        x, y = self.xy(point) / self.plane_units
+        return exact(x), exact(y)
+
+    def distance(self, a: Point, b: Point) -> Decimal:
+        """The straight line between two points, whether or not it is free."""
+        with localcontext(EXACT):
+            if not self.domain.flat:
+                metres = self.domain.surface.distance(self.xy(a), self.xy(b))
+                return exact(metres) / self.plane_units
+            (ax, ay), (bx, by) = self.position(a), self.position(b)
+            return HEURISTICS["euclidean"].measure(bx - ax, by - ay)
+
+    def estimate(self, point: Point, heuristic: str) -> Decimal:
+        if heuristic == "euclidean":
+            return min(self.distance(point, goal) for goal in self.goals)
+        return super().estimate(point, heuristic)
+
+    def lower_bound(self, point: Point) -> Decimal:
+        return self.estimate(point, "euclidean") if self.domain.flat else ZERO
+
+    def steps(self, point: Any) -> Sequence[tuple[Point, Decimal]]:
+        if point not in self._steps:
+            here = self.nodes[point]
+            seen = {*here, *(other for node in here for other in self.graph.visible(node))}
+            names = {name for node in seen for name in self._names_of.get(node, ())} - {point}
+            ordered = sorted(names, key=lambda name: (name in self.goals, self._rank[name]))
+            self._steps[point] = [(name, self.distance(point, name)) for name in ordered]
+        return self._steps[point]
+
+    def _complete(self, table: dict[Point, Decimal]) -> None:
+        for point in self.points:
+            unprimed = str(point).rstrip(PRIME)
+            if point in self.goals or unprimed in table:
+                table.setdefault(point, table.get(unprimed, ZERO))

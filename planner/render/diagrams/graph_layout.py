@@ -1,0 +1,86 @@
+"""Where a graph's nodes go on the page. Graphviz proposes layouts, and the clearest wins."""
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+import pygraphviz
+import shapely
+
+from planner.geometry.predicates import Floats, Ints, norm
+from planner.problems import Graph
+
+_TRIES, _MOVES = 12, 900
+
+
+def lay_out(graph: Graph, sizes: Floats, width: float, height: float) -> tuple[Floats, float]:
+    """The nodes' centres, and how cramped they are: 1000 or more if some are too close."""
+    number = {point: i for i, point in enumerate(graph.points)}
+    pairs = sorted({(number[a], number[b]) for a, b, _ in graph.edges if a != b})
+    links = np.unique(np.sort(np.array(pairs, int).reshape(-1, 2), axis=1), axis=0)
+    room = np.array([width, height]) - sizes.max(0) - 12
+
+    def judged(xy: Floats, stretch: float) -> tuple[Floats, float]:
+        scales = room / np.maximum(np.ptp(xy, axis=0), 1e-300)
+        centres = (xy - xy.min(0)) * np.minimum(scales, stretch * scales.min())
+        return centres, _clutter(centres, sizes, links)
+
+    if graph.positions:
+        given = np.array([graph.positions[point] for point in graph.points]) * [1, -1]
+        for stretch in 1, 3:
+            if (layout := judged(given, stretch))[1] < 1000:
+                return layout
+    proposals = _proposals(len(number), pairs, number[graph.start])
+    best = sorted((judged(xy, 2.5) for xy in proposals), key=lambda layout: layout[1])[:2]
+    return min(
+        (_untangled(*layout, sizes, links, room) for layout in best), key=lambda layout: layout[1]
+    )
+
+
+def _untangled(
+    centres: Floats, clutter: float, sizes: Floats, links: Ints, room: Floats
+) -> tuple[Floats, float]:
+    """Graphviz knows nothing of the page or the labels, so move single nodes where that helps."""
+    random = Random(0)
+    for _ in range(_MOVES):
+        node, reach = int(random.random() * len(centres)), 90 * random.random() ** 2
+        trial = centres.copy()
+        trial[node] = np.clip(
+            trial[node] + [reach * (2 * random.random() - 1) for _ in "xy"], 0, room
+        )
+        if (score := _clutter(trial, sizes, links)) < clutter - 0.3:
+            centres, clutter = trial, score
+    return centres - centres.min(0), clutter
+
+
+def _proposals(count: int, pairs: list[tuple[int, int]], start: int) -> Iterator[Floats]:
+    for attempt in range(_TRIES + 1):
+        # Nodes are numbered, so users' names never reach Graphviz.
+        drawing = pygraphviz.AGraph(directed=True, rankdir="LR", start=str(attempt + 1))
+        drawing.node_attr.update(label="", shape="circle", width="0.6")
+        if attempt % 2:
+            drawing.graph_attr.update(mode="KK")
+        drawing.add_nodes_from(dict.fromkeys([start, *range(count)]))
+        drawing.add_edges_from(pairs)
+        drawing.layout("neato" if attempt else "dot")
+        spots = [drawing.get_node(i).attr["pos"].split(",") for i in range(count)]
+        xy = np.array(spots, float) * [1, -1]
+        xy -= xy.mean(0)
+        if attempt and len(xy) > 1:
+            xy = xy @ np.linalg.svd(xy)[2].T  # the long way across the page
+        yield xy * [-1, 1] if xy[start, 0] > 0 else xy
+
+
+def _clutter(centres: Floats, sizes: Floats, links: Ints) -> float:
+    apart = np.abs(centres[:, None] - centres) - (sizes[:, None] + sizes) / 2
+    gaps = norm(np.maximum(apart, 0)) + np.diag([np.inf] * len(centres))
+    linked = gaps[links[:, 0], links[:, 1]]
+    clutter = 1000.0 * ((gaps < 1.5).sum() + (linked < 5).sum()) + np.maximum(14 - linked, 0).sum()
+    clutter += np.maximum(7 - gaps, 0).sum() + np.maximum(linked - 25, 0).sum() / 15
+    if len(links):
+        lines = shapely.linestrings(centres[links])
+        nodes = shapely.box(*(centres - sizes / 2 - 1).T, *(centres + sizes / 2 + 1).T)
+        tree = shapely.STRtree(lines)
+        clutter += 7 * tree.query(lines, "crosses").shape[1]
+        clutter += 20 * (tree.query(nodes, "intersects").shape[1] - 2 * len(links))
+    return float(clutter - min(gaps.min(), 20) / 5)

@@ -1,0 +1,98 @@
+"""A grid whose cells show g, h, f and an arrow to the parent."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from planner.geometry.predicates import XY
+from planner.problems import Grid, Lesson
+from planner.problems.grid import cell_name
+from planner.problems.letters import letters
+from planner.problems.numbers import plain
+from planner.render.diagrams.diagram import Diagram, View
+from planner.render.page.graphics import Graphic, Polyline, Text, arrow, box, fitted
+from planner.render.page.palette import CURRENT_TINT, INK, MUTED, PAPER, PATH, PATH_TINT, SHADE
+from planner.search import Point, Row
+
+_GUTTER = 6.0
+_BLOCKED = "#4a4e57"
+
+
+class GridDiagram(Diagram):
+    def __init__(self, lesson: Lesson, grid: Grid, width: float, height: float) -> None:
+        self.lesson, self.grid, self.width = lesson, grid, width
+        rows, columns = len(grid.rows), len(grid.rows[0])
+        self.cell = min(18, (width - 2 * _GUTTER) / columns, (height - _GUTTER - 1) / rows)
+        self.height = _GUTTER + rows * self.cell + 1
+        self._left = (width - columns * self.cell) / 2
+
+    def _bounds(self, row: int, column: int, inset: float = 0) -> tuple[float, float, float, float]:
+        x, y = self._left + column * self.cell, _GUTTER + row * self.cell
+        return x + inset, y + inset, x + self.cell - inset, y + self.cell - inset
+
+    def _centre(self, point: Point) -> XY:
+        x, y, _, _ = self._bounds(*self.grid.cells[point], self.cell / 2)
+        return x, y
+
+    def route(self, a: Point, b: Point) -> Polyline:
+        return self._centre(a), self._centre(b)
+
+    def draw(self, view: View | None) -> list[Graphic]:
+        grid, graphics = self.grid, list[Graphic]()
+        fills: dict[Point, str] = dict.fromkeys(grid.cells, PAPER)
+        best: dict[Point, Row] = {}
+        if view:
+            best = {row.point: row for row in sorted(view.step.rows, key=lambda row: row.g)[::-1]}
+            fills |= {row.point: SHADE for row in view.step.closed} | dict.fromkeys(
+                view.path, PATH_TINT
+            )
+            if view.current:
+                fills[view.current.point] = CURRENT_TINT
+        for r, cells in enumerate(grid.rows):
+            graphics.append(
+                Text(
+                    self._left - 1.5, _GUTTER + (r + 0.5) * self.cell, letters(r), 9, True, "right"
+                )
+            )
+            graphics += [
+                box(self._bounds(r, c), fills.get(cell_name(r, c), _BLOCKED), MUTED)
+                for c in range(len(cells))
+            ]
+        for c in range(len(grid.rows[0])):
+            graphics.append(
+                Text(
+                    self._left + (c + 0.5) * self.cell, _GUTTER - 2.6, str(c + 1), 9, True, "centre"
+                )
+            )
+        path = view.path if view else ()
+        graphics += [box(self._bounds(*grid.cells[point]), None, PATH, 0.7) for point in path]
+        for point in grid.cells:
+            graphics += self._contents(point, best.get(point), point in path)
+        return graphics
+
+    def _contents(self, point: Point, row: Row | None, on_path: bool) -> list[Graphic]:
+        size = min(8, 0.62 * self.cell)
+        x0, y0, x1, y1 = self._bounds(*self.grid.cells[point], 0.06 * self.cell)
+        top, bottom = y0 + 0.17 * size, y1 - 0.17 * size
+
+        def corner(x: float, y: float, text: str, bold: bool = False) -> Text:
+            align: Any = "left" if x == x0 else "right"
+            return fitted(Text(x, y, text, size, bold, align), 0.42 * self.cell)
+
+        graphics: list[Graphic] = []
+        if point == self.grid.start or point in self.grid.goals:
+            tag = corner(x0, bottom, "S" if point == self.grid.start else "G", True)
+            graphics += [box(tag.bounds(0.5), INK), tag._replace(colour=PAPER)]
+        if row or isinstance(self.lesson.heuristic, Mapping):
+            graphics.append(corner(x1, top, plain(self.lesson.problem.heuristic(point))))
+        if row:
+            graphics += [corner(x0, top, plain(row.g)), corner(x1, bottom, plain(row.f), True)]
+        if row and row.parent is not None:
+            (x, y), (px, py) = self.route(point, row.parent)
+            dx, dy = 0.14 * (px - x), 0.14 * (py - y)
+            style = (0.55, PATH) if on_path else (0.25, INK)
+            graphics += arrow(
+                ((x - dx, y - dy), (x + dx, y + dy)),
+                *style,
+                self.cell * (0.17 if on_path else 0.12),
+            )
+        return graphics

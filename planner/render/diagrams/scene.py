@@ -1,0 +1,189 @@
+"""A polygon scene with its vertices lettered."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+
+from planner.errors import InputError
+from planner.geometry.predicates import XY, Floats, norm
+from planner.geometry.shapes import vertices_of
+from planner.problems import Lesson, LetteredScene
+from planner.problems.lettered_scene import MILLIMETRES
+from planner.render.diagrams.diagram import Diagram, View
+from planner.render.page.graphics import (
+    Area,
+    Graphic,
+    Line,
+    Polyline,
+    Text,
+    backed,
+    disc,
+    polyline,
+    rule,
+)
+from planner.render.page.labels import FORBIDDEN, Placer, beside
+from planner.render.page.palette import CURRENT, FAINT, INK, OBSTACLE, PAPER, PATH
+from planner.render.silhouette import silhouette
+from planner.search import Point
+
+PAD = 7.0
+_GAPS = np.array([1.1, 1.8, 2.8, 4.5, 6.5, 9, 13])
+_ANGLES = np.arange(36) * np.pi / 18
+
+
+def drawn_points(lettered: LetteredScene) -> Floats:
+    return np.concatenate(
+        [lettered.domain.surface.to_plane(vertices_of(lettered.scene.shapes)), lettered.graph.xy]
+    )
+
+
+def true_size(lettered: LetteredScene) -> XY | None:
+    """The room that a scene needs at true scale, if its unit is one on a ruler."""
+    if lettered.unit not in MILLIMETRES or not lettered.domain.flat:
+        return None
+    width, height = np.ptp(drawn_points(lettered), axis=0) * MILLIMETRES[lettered.unit] + 2 * PAD
+    return float(width), float(height)
+
+
+class SceneDiagram(Diagram):
+    """Fits `width` by `height`, unless it is at true scale."""
+
+    def __init__(
+        self,
+        lesson: Lesson,
+        lettered: LetteredScene,
+        width: float,
+        height: float,
+        true_scale: bool = False,
+    ) -> None:
+        self.lesson, self.lettered = lesson, lettered
+        drawn = drawn_points(lettered)
+        extent = np.ptp(drawn, axis=0)
+        fit = max(extent[0] / (width - 4 * PAD), extent[1] / (height - 2 * PAD))
+        self._scale = MILLIMETRES[str(lettered.unit)] if true_scale else 1 / (fit or 1)
+        self._up = 1 if lettered.scene.y_down else -1
+        self._centre = (drawn.min(0) + drawn.max(0)) / 2
+        self.width, self.height = width, max(25.0, float(extent[1] * self._scale) + 2 * PAD)
+        self.at = {
+            point: polyline([self._on_paper(lettered.xy(point))])[0] for point in lettered.points
+        }
+
+        outlines, fill, walls = silhouette(lettered.graph.space, drawn)
+        self._outlines = [polyline(self._on_paper(ring)) for ring in outlines]
+        self._fill = tuple(polyline(self._on_paper(ring)) for ring in fill)
+        self._walls = [polyline(wall) for wall in self._on_paper(walls)]
+        self._lines = shapely.MultiLineString(self._outlines)
+        self._placer = Placer(self.width, self.height)
+        self._letters = self._place_letters()
+        self._lengths = self._place_lengths()
+
+    def _on_paper(self, xy: Floats) -> Floats:
+        return (xy - self._centre) * [self._scale, self._up * self._scale] + [
+            self.width / 2,
+            self.height / 2,
+        ]
+
+    def _is_free(self, text: Text) -> bool:
+        offset = np.array([text.x - self.width / 2, self._up * (text.y - self.height / 2)])
+        return self.lettered.graph.space.contains(self._centre + offset / self._scale)
+
+    def _place_letters(self) -> list[Graphic]:
+        lettered, placer = self.lettered, self._placer
+        ends = [lettered.start, *lettered.goals]
+        placer.avoid(self._lines)
+        placer.avoid(
+            shapely.MultiLineString([self.route(*leg) for leg in pairwise(self.lesson.path)]), 60
+        )
+        for point, (x, y) in self.at.items():
+            reach = 1.7 if point in ends else 0.2
+            placer.reserve((x - reach, y - reach, x + reach, y + reach))
+        vertices = [point for point in lettered.points if point not in ends]
+        size = 9.5 if len(vertices) <= 40 else 8
+        graphics: list[Graphic] = []
+        # Narrow sectors have the least choice, so they choose first.
+        for point in (
+            sorted(vertices, key=lambda p: lettered.sector(lettered.nodes[p][0])[1]) + ends
+        ):
+            graphics += self._place_letter(point, Text(0, 0, str(point), size, point in ends))
+        return graphics
+
+    def _place_letter(self, point: Point, text: Text) -> list[Graphic]:
+        anchor = np.array(self.at[point])
+        opens, width = self.lettered.sector(self.lettered.nodes[point][0])
+        preferred = opens + width / 2 if width < 2 * np.pi or not text.bold else 1.5 * np.pi
+        swing, gaps = (grid.ravel() for grid in np.meshgrid(_ANGLES, _GAPS))
+        directions = np.column_stack(
+            [np.cos(preferred + swing), self._up * np.sin(preferred + swing)]
+        )
+        spots = beside(text, anchor, directions, gaps + 1.5 * text.bold)
+        swing = np.minimum(swing, 2 * np.pi - swing)
+        # A label belongs in its own sector, in sight of its vertex and nearer to it than to others.
+        others = np.array(
+            [xy for xy in self.at.values() if xy != self.at[point]] or [(np.inf, np.inf)]
+        )
+        closer = norm(spots[:, None] - others).min(1) < norm(spots - anchor) + 0.5
+        leaders = shapely.linestrings(np.stack([anchor + 0.3 * directions, spots], axis=1))
+        costs = 3 * gaps + 2 * swing + 14 * (swing > width / 2) + 12 * closer
+        costs += 25 * shapely.intersects(self._lines, leaders)
+        placed, cost = self._placer.place(text, spots, costs)
+        if cost >= FORBIDDEN:
+            raise InputError(
+                f"the scene is too crowded near {point} to letter on one page; spread or "
+                "simplify the shapes, or use `planner solve`"
+            )
+        graphics = self._lettering(placed)
+        frame = shapely.box(*placed.bounds(0.5))
+        leader = shapely.LineString([anchor, (placed.x, placed.y)]).difference(frame)
+        if shapely.Point(anchor).distance(frame) > 3.2 + 1.5 * text.bold:
+            self._placer.avoid(leader)
+            graphics.insert(0, Line(polyline(leader.coords), 0.12))
+        return graphics
+
+    def _lettering(self, text: Text) -> list[Graphic]:
+        return backed(text) if self._is_free(text) else [text]
+
+    def _place_lengths(self) -> list[Graphic]:
+        graphics: list[Graphic] = []
+        grids = np.meshgrid(np.linspace(0.1, 0.9, 17), [-1, 1], [1.2, 2.2, 3.5, 5, 7])
+        along, side, gaps = (grid.ravel() for grid in grids)
+        for row in self.lesson.path_rows[1:]:
+            a, b = np.array(self.route(row.parent, row.point))
+            if (a == b).all():
+                continue
+            text = Text(0, 0, self.lesson.show(row.step), 8, True, colour=PATH)
+            normal = (b - a)[::-1] * [1, -1] / math.dist(a, b)
+            spots = beside(text, a + along[:, None] * (b - a), side[:, None] * normal, gaps)
+            placed, cost = self._placer.place(text, spots, 6 * np.abs(along - 0.5) + 2 * gaps)
+            if cost < FORBIDDEN:  # the answer lists every leg, so a cramped one can go without
+                graphics += self._lettering(placed)
+        return graphics
+
+    def route(self, a: Any, b: Any) -> Polyline:
+        return self.at[a], self.at[b]
+
+    def draw(self, view: View | None) -> list[Graphic]:
+        graphics: list[Graphic] = [Area(self._fill, OBSTACLE)]
+        edges = list(view.edges()) if view else []
+        graphics += [Line(self.route(a, b), 0.2, FAINT) for a, b, fresh in edges if not fresh]
+        graphics += [Line(outline, 0.3) for outline in self._outlines]
+        graphics += [Line(wall, 0.65) for wall in self._walls]
+        graphics += [Line(self.route(a, b), 0.5, CURRENT) for a, b, fresh in edges if fresh]
+        if view and view.path:
+            graphics += [
+                *self._lengths,
+                Line(tuple(self.at[point] for point in view.path), 1.0, PATH),
+            ]
+        graphics += self._letters
+        for point, (x, y) in self.at.items():
+            if point == self.lettered.start:
+                graphics += [rule(x - 1.4, y + d, x + 1.4, y - d, 0.5) for d in (-1.4, 1.4)]
+            elif point in self.lettered.goals:
+                graphics += [disc((x, y), 1.6, PAPER, INK, 0.4), disc((x, y), 0.6, INK)]
+            else:
+                graphics.append(disc((x, y), 0.5, INK))
+        if view and view.current:
+            graphics.append(disc(self.at[view.current.point], 1.1, CURRENT))
+        return graphics

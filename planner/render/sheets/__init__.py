@@ -1,0 +1,1 @@
+"""What worksheets and keys say, as documents that are not laid out yet."""

@@ -1,0 +1,1 @@
+"""A search shown one step at a time."""

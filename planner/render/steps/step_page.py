@@ -1,0 +1,92 @@
+"""One HTML file that steps through a search. Every step is drawn here; the page only shows them."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable
+from html import escape
+from importlib import resources
+from string import Template
+
+from planner.problems import Lesson
+from planner.render import wording
+from planner.render.diagrams.choosing import diagram_of, natural_height
+from planner.render.diagrams.diagram import View
+from planner.render.page.svg import element, path_data
+from planner.render.sheets.worksheets import check_length
+from planner.render.tables import HEADINGS, Entry, entries, marked_up
+
+_STRUCK = '<del><span class="unseen">was </span>%s</del>'
+
+
+def step_page(lesson: Lesson) -> bytes:
+    check_length(lesson)
+    diagram = diagram_of(lesson, 150, max(105, natural_height(lesson.exercise)))
+    pieces: dict[str, int] = {}
+
+    def shared(fragments: Iterable[str]) -> list[int]:
+        """Most of a step is the same as in the last, so each fragment is stored once."""
+        return [pieces.setdefault(fragment, len(pieces)) for fragment in fragments]
+
+    steps = []
+    for step, told in wording.captions(lesson):
+        changed = {event.row.number for event in step.events if event.kind != "kept"}
+        taken = step.taken and step.taken.number
+        rows = [
+            _row(entry, entry.number in changed, entry.number == taken)
+            for entry in entries(lesson, step.number)
+        ]
+        steps.append(
+            {
+                "figure": shared(map(element, diagram.draw(View.at(lesson, step)))),
+                "rows": shared(rows),
+                "open": shared(
+                    f"<li>{escape(str(row.point))} <span>{lesson.show(row.f)}</span></li>"
+                    for row in step.open
+                ),
+                "closed": shared(f"<li>{escape(str(row.point))}</li>" for row in step.closed),
+                "told": told,
+            }
+        )
+    edges = [
+        "" if row.parent is None else path_data(diagram.route(row.parent, row.point))
+        for row in lesson.rows
+    ]
+    record = json.dumps(
+        {"pieces": list(pieces), "steps": steps, "edges": edges}, separators=(",", ":")
+    )
+    page, style, script = (
+        resources.files(__package__).joinpath("player", name).read_text("utf-8")
+        for name in ("page.html", "style.css", "script.js")
+    )
+    return (
+        Template(page)
+        .substitute(
+            title=escape(wording.title(lesson)),
+            rules="".join(
+                f"<p><b>{escape(heading)}</b> {escape(text)}</p>"
+                for heading, text in wording.instructions(lesson)
+            ),
+            box=f"0 0 {diagram.width:.2f} {diagram.height:.2f}",
+            headings="".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS),
+            rows="".join(_row(entry, False, False) for entry in entries(lesson)),
+            last=len(steps) - 1,
+            record=record.replace("<", "\\u003c"),
+            style=style,
+            script=script,
+            digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+        .encode()
+    )
+
+
+def _row(entry: Entry, changed: bool, taken: bool) -> str:
+    point, *cells = marked_up(entry, escape, _STRUCK)
+    point += '<span class="unseen">, crossed out</span>' * entry.crossed_out
+    kind = "taken" if taken else "changed" * changed
+    return (
+        f'<tr tabindex="0" data-row="{entry.number}" data-batch="{entry.batch}" '
+        f'class="{kind}"><th scope="row">{point}</th>'
+        + "".join(f"<td>{cell}</td>" for cell in cells)
+        + "</tr>"
+    )

@@ -1,0 +1,1 @@
+"""What the Router prepares so that queries need no search, or a shorter one."""

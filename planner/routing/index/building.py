@@ -1,0 +1,83 @@
+"""Building the query index: hub labels where they are affordable, and otherwise landmarks."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.geometry.predicates import Bools
+from planner.routing.index import labelling
+from planner.routing.index.hub_labels import LABEL, NO_LABELS, HubLabels
+from planner.routing.index.hub_order import BRANCH, TALLY, choose_hubs
+from planner.routing.index.landmarks import NO_LANDMARKS, Landmarks, place_landmarks
+from planner.routing.index.tangent_graph import EDGE, TangentGraph, fill_graph
+from planner.routing.index.views import NO_VIEWS, Views, build_views
+from planner.routing.mesh import Mesh
+from planner.routing.workspace import LANDMARKS, Workspace, new_workspace
+
+Report = Callable[[float], None]
+_SAMPLE = 4  # places in the sampled trees of a round, for each node
+_GROWTH = 0.3  # the fewest hubs in a round, for each one chosen before
+_WORN = 0.3
+_MOST_EFFORT = 7e8  # each label costs a scan of its node's labels and edges
+
+
+class Index(NamedTuple):
+    """Any part may be absent. Landmarks stand in for hub labels."""
+
+    hubs: HubLabels
+    landmarks: Landmarks
+    views: Views
+
+
+NO_INDEX = Index(NO_LABELS, NO_LANDMARKS, NO_VIEWS)
+
+
+def build_index(mesh: Mesh, memory: float, stop: Bools, report: Report) -> Index | None:
+    """None if building would take more than `memory` bytes."""
+    count, work = len(mesh.nodes), new_workspace(mesh)
+    most_edges = int(min(memory / 8 / EDGE.itemsize, 4 * (count + 1) ** 2))
+    graph = TangentGraph(np.zeros(count + 1, np.int64), np.empty(most_edges, EDGE))
+    if not 0 < 16 * LANDMARKS * count < memory or not fill_graph(mesh, work, graph, stop):
+        return None
+    graph = graph._replace(edges=graph.edges[: graph.first[-1]])
+    views = build_views(mesh, memory / 6, stop)
+    memory -= graph.edges.nbytes + views.wedges.nbytes
+    if hubs := _label(graph, work, memory, stop, report):
+        return Index(hubs, NO_LANDMARKS, views)
+    return Index(NO_LABELS, place_landmarks(mesh, graph, work, stop), views)
+
+
+def _label(
+    graph: TangentGraph, work: Workspace, memory: float, stop: Bools, report: Report
+) -> HubLabels | None:
+    """Work in rounds that each choose some hubs and label from them. None if it costs too much."""
+    count = len(graph.first) - 1
+    forest, tallies = np.empty((_SAMPLE + 1) * count, BRANCH), np.empty(count, TALLY)
+    # The growing and the packed labels exist together for a moment.
+    room = (memory - forest.nbytes - tallies.nbytes) / 2 / labelling.BYTES_PER_LABEL
+    edges = 2 * len(graph.edges)
+    affordable = np.sqrt(edges**2 + _MOST_EFFORT * count) - edges
+    blocks = int(min(room, affordable + count * labelling.BLOCK)) // labelling.BLOCK
+    if blocks < count:
+        return None
+    growing = labelling.new_labels(count, blocks)
+
+    random, candidates = np.random.default_rng(0), np.arange(count)
+    while len(candidates):
+        done = count - len(candidates)
+        report(np.log1p(done) / np.log1p(count))  # early hubs cost the most
+        random.shuffle(candidates)
+        least = 1 + int(_GROWTH * done)
+        chosen = choose_hubs(graph, growing, work, candidates, forest, tallies, least, _WORN, stop)
+        hubs = work.route[:chosen].copy()
+        if not labelling.add_hubs(graph, growing, work, hubs, stop):
+            return None
+        candidates = np.setdiff1d(candidates, hubs, assume_unique=True)
+
+    total = int(growing.sizes.sum()) - count + 1  # one is spare, for reading ahead
+    packed = HubLabels(
+        np.zeros(count + 1, np.int64), np.zeros(total, LABEL), np.zeros(total, np.int32)
+    )
+    labelling.pack(growing, work, packed, np.empty(count, np.int64))
+    return packed

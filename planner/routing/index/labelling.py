@@ -1,0 +1,158 @@
+"""Pruned landmark labelling (Akiba and others, 2013), along taut paths only.
+
+Hubs are taken in turn. A search from each labels the nodes that it reaches, and goes no
+further wherever the earlier hubs already give as short a way.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.geometry.predicates import Bools, Floats, Ints
+from planner.routing.compiling import inline, inner, integer, kernel
+from planner.routing.index.hub_labels import HubLabels
+from planner.routing.index.tangent_graph import TangentGraph
+from planner.routing.mesh import NONE
+from planner.routing.sight import STRAIGHT
+from planner.routing.workspace import Workspace, pop, push
+
+BLOCK = 16
+# Sums of the same steps in another order differ by less than this.
+_AS_SHORT = 1 + 1e-12
+
+
+class GrowingLabels(NamedTuple):
+    """Labels as they grow, in chains of blocks. Node v's first block is number v."""
+
+    hub: Ints
+    length: Floats
+    angle: Floats
+    toward: Ints
+    next_block: Ints
+    sizes: Ints  # by node
+    last_block: Ints  # by node
+    blocks_used: Ints  # one number
+
+
+BYTES_PER_LABEL = 20
+
+
+def new_labels(nodes: int, blocks: int) -> GrowingLabels:
+    """Memory that is never written is never taken, so room is made for the whole budget."""
+    return GrowingLabels(
+        np.empty(blocks * BLOCK, np.uint32),
+        np.empty(blocks * BLOCK, np.float64),
+        np.empty(blocks * BLOCK, np.float32),
+        np.empty(blocks * BLOCK, np.int32),
+        np.empty(blocks, np.int32),
+        np.zeros(nodes, np.int32),
+        np.arange(nodes, dtype=np.int32),
+        np.array([nodes]),
+    )
+
+
+@inline
+def _is_covered(growing: GrowingLabels, through: Floats, node: int, length: float) -> bool:
+    block, left, length = node, growing.sizes[node], length * _AS_SHORT
+    while left > 0:
+        begin = np.uint64(block * BLOCK)
+        for i in range(begin, begin + np.uint64(min(left, BLOCK))):
+            if through[growing.hub[i]] + growing.length[i] <= length:
+                return True
+        block, left = growing.next_block[block], left - BLOCK
+    return False
+
+
+@inner
+def _spread(growing: GrowingLabels, through: Floats, node: int, offset: float) -> None:
+    """Copy a node's labels into `through`, or wipe them with an infinite offset."""
+    block = node
+    for k in range(growing.sizes[node]):
+        if k and k % BLOCK == 0:
+            block = growing.next_block[block]
+        through[growing.hub[block * BLOCK + k % BLOCK]] = (
+            growing.length[block * BLOCK + k % BLOCK] + offset
+        )
+
+
+@inner
+def grow_tree(graph: TangentGraph, growing: GrowingLabels, work: Workspace, root: int) -> int:
+    """List in `work.route`, nearest first, the nodes that no hub yet serves from the root.
+
+    Returns their number. `work.visits` keeps their parents and `settled` lengths.
+    """
+    visits, queue = work.visits, work.queue
+    _spread(growing, work.through, root, 0.0)
+    visits[root].g, visits[root].parent, visits[root].taut = 0, NONE, True
+    visits[root].arriving = -2  # any way out is taut
+    work.touched[0], touched, count = root, 1, 0
+    queued = push(queue, integer(0), root, 0.0)
+    while queued:
+        queued -= 1
+        node = pop(queue, queued)
+        here = visits[node]
+        if not here.taut or _is_covered(growing, work.through, node, here.g):
+            continue
+        work.route[count], here.settled = node, here.g
+        count += 1
+        g, arriving = here.g, here.arriving
+        for edge in graph.edges[graph.first[node] : graph.first[node + 1]]:
+            there = visits[edge.node]
+            if g + edge.length < there.g:
+                work.touched[touched] = edge.node
+                touched += there.g == np.inf
+                there.g, there.parent, there.arriving = g + edge.length, node, edge.arriving
+                # A slack path is not shortest, but it still rules out any that is longer.
+                there.taut = abs(edge.leaving - arriving) >= STRAIGHT
+                if there.taut:
+                    queued = push(queue, queued, integer(edge.node), there.g)
+    for node in work.touched[:touched]:
+        visits[node].g = np.inf
+    _spread(growing, work.through, root, np.inf)
+    return count
+
+
+@kernel
+def add_hubs(
+    graph: TangentGraph, growing: GrowingLabels, work: Workspace, hubs: Ints, stop: Bools
+) -> bool:
+    """Returns whether their labels fitted."""
+    for hub in hubs:
+        for node in work.route[: grow_tree(graph, growing, work, hub)]:
+            count, visit = growing.sizes[node], work.visits[node]
+            if count and count % BLOCK == 0:
+                if growing.blocks_used[0] == len(growing.next_block):
+                    return False
+                growing.next_block[growing.last_block[node]] = growing.blocks_used[0]
+                growing.last_block[node] = growing.blocks_used[0]
+                growing.blocks_used[0] += 1
+            i = growing.last_block[node] * BLOCK + count % BLOCK
+            growing.hub[i], growing.length[i] = hub, visit.settled
+            growing.angle[i], growing.toward[i] = visit.arriving, visit.parent
+            growing.sizes[node] += 1
+        if stop[0]:
+            return False
+    return True
+
+
+@kernel
+def pack(growing: GrowingLabels, work: Workspace, index: HubLabels, slots: Ints) -> None:
+    """Copy each node's labels, less its own, into the index in order of angle."""
+    for node in range(len(growing.sizes)):
+        block, queued = node, integer(0)
+        for k in range(growing.sizes[node]):
+            if k and k % BLOCK == 0:
+                block = growing.next_block[block]
+            slots[k] = i = block * BLOCK + k % BLOCK
+            if growing.hub[i] != node:
+                queued = push(work.queue, queued, k, np.float64(growing.angle[i]))
+        index.first[node + 1] = index.first[node] + queued
+        for j in range(index.first[node], index.first[node + 1]):
+            queued -= 1
+            i, label = slots[pop(work.queue, queued)], index.labels[j]
+            label.hub, label.length, label.angle = (
+                growing.hub[i],
+                growing.length[i],
+                growing.angle[i],
+            )
+            index.toward[j] = growing.toward[i]

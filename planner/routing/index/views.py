@@ -1,0 +1,115 @@
+"""For each triangle, the wedges of sight that reach it from corners.
+
+A point sees a corner when it lies strictly inside one of its triangle's wedges. Testing that
+list is several times quicker than expanding wedges from the point.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.geometry.predicates import Bools, Ints
+from planner.routing.compiling import inline, inner, integer, kernel
+from planner.routing.mesh import NONE, Mesh, Records, next_side, previous_side, round_apex
+from planner.routing.orientation import orientation
+from planner.routing.sight import STRAIGHT, angle_at, is_tangent
+
+# A wedge from a node, between the rays through the vertices of two gates.
+VIEW = np.dtype([("node", "u4"), ("right", "u4"), ("left", "u4")])
+_PENDING = np.dtype(
+    [("side", "i4"), ("right", "u4"), ("left", "u4"), ("low", "f4"), ("high", "f4")]
+)
+
+
+class Views(NamedTuple):
+    first: Ints  # triangle t's wedges are first[t]:first[t + 1]
+    wedges: Records  # VIEW
+
+
+NO_VIEWS = Views(np.empty(0, np.int64), np.empty(0, VIEW))
+
+
+def build_views(mesh: Mesh, memory: float, stop: Bools) -> Views:
+    """NO_VIEWS if they would take more than `memory` bytes."""
+    pending, most = np.empty(len(mesh.region) + 2, _PENDING), int(memory // VIEW.itemsize)
+    counts = np.zeros(len(mesh.region) + 1, np.int64)
+    if not _sweep(mesh, Views(counts, NO_VIEWS.wedges), pending, most, stop):
+        return NO_VIEWS
+    ends = np.cumsum(-counts)
+    views = Views(ends, np.empty(ends[-1], VIEW))
+    return views if _sweep(mesh, views, pending, most, stop) else NO_VIEWS
+
+
+@kernel
+def _sweep(mesh: Mesh, views: Views, pending: Records, most: int, stop: Bools) -> bool:
+    """Count each wedge off its triangle's `first`, and store it there if there is any room."""
+    gates = mesh.gates
+    for origin in range(len(mesh.nodes)):
+        here, waiting = mesh.nodes[origin], integer(0)
+        side, low = integer(here.side), 0.0
+        while side != NONE:
+            right, left, onward = next_side(side), previous_side(side), round_apex(gates, side)
+            high = here.width if onward == NONE else angle_at(here, gates[left].x, gates[left].y)
+            _record(views, side, origin, right, left)
+            waiting = _follow(pending, waiting, here, gates[right].left, right, left, low, high)
+            side, low = onward, high
+        while waiting:
+            waiting, most = waiting - 1, most - 1
+            wedge = pending[waiting]
+            side, right, left = integer(wedge.side), integer(wedge.right), integer(wedge.left)
+            gate, low, high = gates[side], np.float64(wedge.low), np.float64(wedge.high)
+            _record(views, side, origin, right, left)
+            if _turn(here, gates[right], gate.x, gate.y) <= 0:
+                wedge.side, waiting = gate.left, waiting + (gate.left != NONE)
+            elif _turn(here, gates[left], gate.x, gate.y) >= 0:
+                wedge.side, waiting = gate.right, waiting + (gate.right != NONE)
+            else:
+                angle = angle_at(here, gate.x, gate.y)
+                waiting = _follow(pending, waiting, here, gate.right, right, side, low, angle)
+                waiting = _follow(pending, waiting, here, gate.left, side, left, angle, high)
+        if most < 0 or stop[0]:
+            return False
+    return True
+
+
+@inline
+def _turn(here: Records, through: Records, x: float, y: float) -> float:
+    return orientation(here.x, here.y, through.x, through.y, x, y)
+
+
+@inline
+def _record(views: Views, side: int, origin: int, right: int, left: int) -> None:
+    views.first[side // 3] -= 1
+    if len(views.wedges):
+        view = views.wedges[views.first[side // 3]]
+        view.node, view.right, view.left = origin, right, left
+
+
+@inline
+def _follow(
+    pending: Records,
+    waiting: int,
+    here: Records,
+    side: int,
+    right: int,
+    left: int,
+    low: float,
+    high: float,
+) -> int:
+    """Go on with a wedge, unless it is shut or no line in it is tangent to its corner."""
+    wedge = pending[waiting]
+    wedge.side, wedge.right, wedge.left, wedge.low, wedge.high = side, right, left, low, high
+    return waiting + ((side != NONE) & (is_tangent(here, low) | (high >= STRAIGHT)))
+
+
+@inner
+def viewed_from(mesh: Mesh, views: Views, location: Records, seen: Records, count: int) -> int:
+    """Add the nodes that a location sees to `seen`, and return how many it then holds."""
+    gates, x, y = mesh.gates, location.x, location.y
+    for view in views.wedges[views.first[location.triangle] : views.first[location.triangle + 1]]:
+        here = mesh.nodes[view.node]
+        seen[np.uint64(count)].node = view.node
+        count += (_turn(here, gates[view.right], x, y) > 0) & (
+            _turn(here, gates[view.left], x, y) < 0
+        )
+    return count
