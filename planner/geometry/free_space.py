@@ -6,6 +6,7 @@ by counting what covers it. shapely repairs the shapes, indexes the edges and te
 rings enclose which.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -189,25 +190,41 @@ def _cover_around(outlines: Outlines, island_of_point: Ints, vertices: Floats) -
 
 def _cover_on_left(vertices: Floats, ends: Ints, rise: Ints, island: Ints, around: Ints) -> Ints:
     """The cover beside each half-edge, carried inwards from the outside of its island."""
-    tail, half = ends.ravel(), np.arange(ends.size)
-    face = components(len(half), half, _link(vertices, ends))
-    # At an island's leftmost vertex, the edge that climbs most steeply has the outside on its left.
+    halves = np.arange(ends.size)
+    face = components(len(halves), halves, _link(vertices, ends))
+    outermost = _outermost(vertices, ends, island)
+    cover = np.zeros(len(halves), np.int64)  # by face
+    cover[face[outermost]] = around[island[ends.ravel()[outermost]]]
+    for crossed in _crossings_inwards(face, face[outermost]):
+        cover[face[crossed ^ 1]] = cover[face[crossed]] - rise[crossed]
+    return cover[face]
+
+
+def _outermost(vertices: Floats, ends: Ints, island: Ints) -> Ints:
+    """For each island, a half-edge with the outside on its left.
+
+    That is the one that climbs most steeply from the leftmost vertex.
+    """
+    tail = ends.ravel()
     x, y = vertices[tail].T
     order = np.lexsort([-_bearings(vertices, ends), y, x, island[tail]])
-    outermost = order[np.diff(island[tail[order]], prepend=-1) != 0]
+    first_of_its_island = np.diff(island[tail[order]], prepend=-1) != 0
+    return order[first_of_its_island]
 
-    cover, known = np.zeros(len(half), np.int64), np.zeros(len(half), bool)
-    reached = face[outermost]
-    cover[reached] = around[island[tail[outermost]]]
-    by_face, size = np.argsort(face), np.bincount(face, minlength=len(half))
-    stop = np.cumsum(size)
-    while len(reached):
-        known[reached] = True
-        counts = size[reached]
-        rim = by_face[
-            np.repeat(stop[reached] - np.cumsum(counts), counts) + np.arange(counts.sum())
-        ]
-        rim = rim[~known[face[rim ^ 1]]]
-        cover[face[rim ^ 1]] = cover[face[rim]] - rise[rim]
-        reached = np.unique(face[rim ^ 1])
-    return cover[face]
+
+def _crossings_inwards(face: Ints, outsides: Ints) -> Iterator[Ints]:
+    """Breadth first from the outsides: the half-edges that lead to faces not yet reached."""
+    by_face, size = np.argsort(face), np.bincount(face, minlength=len(face))
+    first = np.cumsum(size) - size
+    reached, frontier = np.zeros(len(face), bool), outsides
+    while len(frontier):
+        reached[frontier] = True
+        rim = by_face[_runs(first[frontier], size[frontier])]
+        onward = rim[~reached[face[rim ^ 1]]]
+        yield onward
+        frontier = np.unique(face[onward ^ 1])
+
+
+def _runs(firsts: Ints, sizes: Ints) -> Ints:
+    """The ranges first:first + size, end to end."""
+    return np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())

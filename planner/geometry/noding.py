@@ -20,6 +20,7 @@ from planner.geometry.predicates import Bools, Floats, Ints, cross, foot, norm, 
 MAX_CROSSINGS = 2_000_000
 MAX_OVERLAPS = 200_000_000
 _MAX_ROUNDS = 60
+_NO_PAIRS: Ints = np.empty((0, 2), int)
 
 
 class Edges(NamedTuple):
@@ -27,6 +28,14 @@ class Edges(NamedTuple):
     rise: Ints  # cover on the left minus cover on the right
     solid: Bools  # blocks a path even when both sides are free
     fresh: Bools  # changed since it was last examined
+
+
+class Contacts(NamedTuple):
+    """What is to be mended. Each is an (n, 2) array."""
+
+    twins: Ints  # two vertices to fuse
+    splits: Ints  # an edge, and a vertex to route it through
+    crossings: Ints  # two edges that cross
 
 
 def node(xy: Floats, edges: Edges, tolerance: float) -> tuple[Floats, Edges, Ints]:
@@ -37,7 +46,7 @@ def node(xy: Floats, edges: Edges, tolerance: float) -> tuple[Floats, Edges, Int
     for _ in range(_MAX_ROUNDS):
         if not edges.fresh.any():
             return vertices, edges, became
-        twins, splits, crossings = _contacts(vertices, edges, tolerance)
+        twins, splits, crossings = _find_contacts(vertices, edges, tolerance)
         if len(twins):
             keeper = components(len(vertices), twins[:, 0], twins[:, 1])
             fresh = (keeper[edges.ends] != edges.ends).any(1)
@@ -92,44 +101,70 @@ def _combine(edges: Edges) -> Edges:
     return Edges(np.column_stack([keys >> 32, keys & 0xFFFFFFFF]), rise, solid, fresh)
 
 
-def _contacts(vertices: Floats, edges: Edges, tolerance: float) -> tuple[Ints, Ints, Ints]:
-    """Pairs to mend: (vertex, vertex) to fuse, (edge, vertex) to split, (edge, edge) crossing."""
-    segments = vertices[edges.ends]
-    boxes = np.stack([segments.min(1) - tolerance, segments.max(1) + tolerance], axis=1)
-    diagonals = shapely.linestrings(boxes)
-    fresh = np.flatnonzero(edges.fresh)
-    short = norm(segments[:, 1] - segments[:, 0]) <= tolerance
-    twins = [edges.ends[short & (edges.ends[:, 0] != edges.ends[:, 1])]]
-    splits, crossings = [np.empty((0, 2), int)], [np.empty((0, 2), int)]
-    found = 0
-    for mine, second in overlapping_boxes(shapely.STRtree(diagonals), diagonals[fresh]):
-        first = fresh[mine]
-        once = (first < second) | ~edges.fresh[second]
-        first, second = first[once], second[once]
-        apart = np.ones(len(first), bool)
-        for edge, other in (first, second), (second, first):
-            (i, j), a, b = edges.ends[edge].T, segments[edge, 0], segments[edge, 1]
+def _find_contacts(vertices: Floats, edges: Edges, tolerance: float) -> Contacts:
+    """Every place where a fresh edge meets another, except at a shared vertex."""
+    twins = [_too_short(vertices, edges.ends, tolerance)]
+    splits, crossings, places = [_NO_PAIRS], [_NO_PAIRS], 0
+    for pairs in _neighbouring_edges(vertices, edges, tolerance):
+        touching = np.zeros(len(pairs), bool)
+        for edge, other in pairs.T, pairs.T[::-1]:
             for vertex in edges.ends[other].T:
-                p = vertices[vertex]
-                near = norm(p - a - foot(p, a, b)[:, None] * (b - a)) <= tolerance
-                apart &= ~near
-                k = np.flatnonzero(near & (vertex != i) & (vertex != j))
-                at_a, at_b = norm(p[k] - a[k]) <= tolerance, norm(p[k] - b[k]) <= tolerance
-                twins.append(np.column_stack([vertex[k], np.where(at_a, i[k], j[k])])[at_a | at_b])
-                splits.append(np.column_stack([edge[k], vertex[k]])[~at_a & ~at_b])
-                found += len(k) // 2
-        pairs = np.sort(np.column_stack([first, second])[apart], axis=1)
-        (a, b), (c, d) = segments[pairs].transpose(1, 2, 0, 3)
-        crossings.append(
-            pairs[(turns(a, b, c) * turns(a, b, d) < 0) & (turns(c, d, a) * turns(c, d, b) < 0)]
-        )
-        found += len(crossings[-1])
-        if found > MAX_CROSSINGS:
+                near = _is_near(vertices[vertex], vertices[edges.ends[edge]], tolerance)
+                fused, split = _snaps(vertices, edges.ends, edge[near], vertex[near], tolerance)
+                touching |= near
+                twins.append(fused)
+                splits.append(split)
+                places += (len(fused) + len(split)) // 2
+        crossings.append(_crossing(vertices, edges.ends, pairs[~touching]))
+        places += len(crossings[-1])
+        if places > MAX_CROSSINGS:
             raise InputError(
                 f"the outlines cross or touch at more than {MAX_CROSSINGS:,} places, which is "
                 "the limit; dissolve overlapping shapes first"
             )
-    return np.concatenate(twins), np.concatenate(splits), np.concatenate(crossings)
+    return Contacts(*map(np.concatenate, (twins, splits, crossings)))
+
+
+def _too_short(vertices: Floats, ends: Ints, tolerance: float) -> Ints:
+    """The ends of the edges that are to shrink to a point."""
+    tail, head = ends.T
+    return ends[(tail != head) & (norm(vertices[head] - vertices[tail]) <= tolerance)]
+
+
+def _neighbouring_edges(vertices: Floats, edges: Edges, tolerance: float) -> Iterator[Ints]:
+    """Batches of pairs of edges, at least one fresh, whose boxes come within the tolerance."""
+    segments = vertices[edges.ends]
+    boxes = np.stack([segments.min(1) - tolerance, segments.max(1) + tolerance], axis=1)
+    diagonals, fresh = shapely.linestrings(boxes), np.flatnonzero(edges.fresh)
+    for which, second in overlapping_boxes(shapely.STRtree(diagonals), diagonals[fresh]):
+        first = fresh[which]
+        once = (first < second) | ~edges.fresh[second]
+        yield np.column_stack([first[once], second[once]])
+
+
+def _is_near(points: Floats, segments: Floats, tolerance: float) -> Bools:
+    a, b = segments[:, 0], segments[:, 1]
+    return norm(points - a - foot(points, a, b)[:, None] * (b - a)) <= tolerance
+
+
+def _snaps(
+    vertices: Floats, ends: Ints, edge: Ints, vertex: Ints, tolerance: float
+) -> tuple[Ints, Ints]:
+    """A vertex near an edge is the twin of one of its ends, or else splits it."""
+    foreign = (vertex != ends[edge, 0]) & (vertex != ends[edge, 1])
+    edge, vertex = edge[foreign], vertex[foreign]
+    tail, head = ends[edge].T
+    at_tail = norm(vertices[vertex] - vertices[tail]) <= tolerance
+    at_an_end = at_tail | (norm(vertices[vertex] - vertices[head]) <= tolerance)
+    twins = np.column_stack([vertex, np.where(at_tail, tail, head)])
+    return twins[at_an_end], np.column_stack([edge, vertex])[~at_an_end]
+
+
+def _crossing(vertices: Floats, ends: Ints, pairs: Ints) -> Ints:
+    """The pairs in which each edge has its ends on opposite sides of the other."""
+    pairs = np.sort(pairs, axis=1)
+    (a, b), (c, d) = vertices[ends[pairs]].transpose(1, 2, 0, 3)
+    return pairs[(turns(a, b, c) * turns(a, b, d) < 0) & (turns(c, d, a) * turns(c, d, b) < 0)]
 
 
 def _meeting_points(vertices: Floats, edges: Edges, crossings: Ints) -> Floats:

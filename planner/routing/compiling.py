@@ -1,22 +1,26 @@
 """How kernels are compiled, cached and announced.
 
 Kernels allocate nothing, so they are built without reference counting, which would otherwise
-cost more than the geometry. They release the GIL, and never use fastmath.
+cost more than the geometry. They release the GIL, and never use fastmath. With
+NUMBA_DISABLE_JIT=1 they run as plain Python, for a debugger.
 """
 
 import hashlib
 import logging
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 import platformdirs
-from numba.core import event
+from numba.core import caching, event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 njit: Any = numba.njit  # its stubs leave out the options used here
+_CONFIG: Any = numba.config
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -25,7 +29,21 @@ def _cache_folder() -> str:
     here = Path(__file__).parent
     sources = [*sorted(here.rglob("*.py")), here.parent / "geometry" / "earth" / "geodesic.py"]
     digest = hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()[:16]
-    return str(Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("planner"), digest))  # type: ignore[attr-defined]
+    name = f"{digest}-checked" if _CONFIG.BOUNDSCHECK else digest
+    return str(Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("planner"), name))
+
+
+class _Cache(caching.FunctionCache):
+    """The cache only saves time, so a full disk or a damaged file must not stop the work."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
 
 
 _CACHE = _cache_folder()
@@ -33,16 +51,21 @@ _CACHE = _cache_folder()
 integer = cast(Callable[[Any], int], np.int64)
 
 
+def record(**fields: str) -> np.dtype[Any]:
+    """A dtype whose fields read as attributes, compiled or not."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    config: Any = numba.config
-    theirs, config.CACHE_DIR = config.CACHE_DIR, _CACHE
+    compiled = njit(function, _nrt=False, **_OPTIONS)
+    theirs, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, _CACHE
     try:
-        return cast(Function, njit(function, cache=True, _nrt=False, **_OPTIONS))
-    except RuntimeError:  # no folder is writable
-        return cast(Function, njit(function, _nrt=False, **_OPTIONS))
+        with suppress(RuntimeError):  # no folder is writable
+            compiled._cache = _Cache(function)
     finally:
-        config.CACHE_DIR = theirs
+        _CONFIG.CACHE_DIR = theirs
+    return cast(Function, compiled)
 
 
 def inner(function: Function) -> Function:

@@ -12,7 +12,7 @@ import pythoncdt
 from planner.geometry.free_space import FreeSpace
 from planner.geometry.noding import components
 from planner.geometry.predicates import Floats, Ints, cross, dot
-from planner.routing.compiling import inner, integer, kernel
+from planner.routing.compiling import inner, integer, kernel, record
 from planner.routing.orientation import orientation
 
 NONE = -1
@@ -20,15 +20,11 @@ Records = Any  # a numpy record array of the dtype named beside it
 
 # What is met on entering a triangle through a side: the vertex opposite, its node, and the
 # sides entered next by passing to its left and right (NONE where an outline is in the way).
-GATE = np.dtype(
-    [("x", "f8"), ("y", "f8"), ("node", "i4"), ("left", "i4"), ("right", "i4")], align=True
-)
+GATE = record(x="f8", y="f8", node="i4", left="i4", right="i4")
 # A corner that a path can pass: the far end of its outgoing edge, the width of its sector,
 # its neighbours along the outline, and the side facing it in the sector's first triangle.
-NODE = np.dtype(
-    [("x", "f8"), ("y", "f8"), ("next_x", "f8"), ("next_y", "f8"), ("width", "f8")]
-    + [(name, "i4") for name in ("following", "preceding", "side")],
-    align=True,
+NODE = record(
+    x="f8", y="f8", next_x="f8", next_y="f8", width="f8", following="i4", preceding="i4", side="i4"
 )
 
 
@@ -40,7 +36,9 @@ class Frame(NamedTuple):
     reach: float  # how far from the bottom left corner the triangles go
     tolerance: float
     sine: float  # of the latitude, on the Earth
-    cosine: float  # negative in a flat scene
+    cosine: float
+
+    flat: bool
 
 
 class Mesh(NamedTuple):
@@ -70,10 +68,8 @@ def build_mesh(space: FreeSpace, latitude: float | None) -> Mesh:
 
     def side_from(a: Ints, b: Ints) -> Ints:
         wanted = a * len(vertices) + b
-        found, order = (
-            np.empty(len(a), int),
-            np.argsort(wanted),
-        )  # searching in order is far quicker
+        found = np.empty(len(a), int)
+        order = np.argsort(wanted)  # searching in order is far quicker
         found[order] = np.searchsorted(keys, wanted[order]).clip(max=len(keys) - 1)
         return np.where(keys[found] == wanted, by_key[found], NONE)
 
@@ -93,8 +89,17 @@ def build_mesh(space: FreeSpace, latitude: float | None) -> Mesh:
     _label_sectors(gates, nodes)
 
     cells = int(np.sqrt(len(region))) + 1
-    sine, cosine = (0.0, -1.0) if latitude is None else (np.sin(latitude), np.cos(latitude))
-    frame = Frame(*map(float, (*low, cells / size, size, reach, space.tolerance, sine, cosine)))
+    frame = Frame(
+        left=float(low[0]),
+        bottom=float(low[1]),
+        per_cell=cells / size,
+        size=size,
+        reach=reach,
+        tolerance=float(space.tolerance),
+        sine=float(np.sin(latitude or 0)),
+        cosine=float(np.cos(latitude or 0)),
+        flat=latitude is None,
+    )
     hints = np.zeros(((high - low) * frame.per_cell).astype(int) + 1, np.int32)
     mesh = Mesh(gates, twin.astype(np.int32), region.astype(np.int32), nodes, hints, frame)
     _fill_hints(mesh)

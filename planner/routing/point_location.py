@@ -6,7 +6,6 @@ Everything after this can assume a point strictly inside a triangle, and use exa
 
 import numpy as np
 
-from planner.geometry.predicates import Ints
 from planner.routing.compiling import inner, integer
 from planner.routing.mesh import NONE, Mesh, Records, next_side, previous_side, walk
 from planner.routing.orientation import orientation
@@ -16,41 +15,41 @@ _HAIR = 1000  # tolerances
 
 
 @inner
-def locate(mesh: Mesh, x: float, y: float, locations: Records, touched: Ints) -> int:
+def locate(mesh: Mesh, x: float, y: float, locations: Records, contacts: Records) -> int:
     """Fill `locations` and return their number, which is 0 for a blocked end."""
     gates, frame = mesh.gates, mesh.frame
     if not max(abs(x - frame.left), abs(y - frame.bottom)) <= frame.reach:
         return 0
     column = int(min(max((x - frame.left) * frame.per_cell, 0.0), mesh.hints.shape[0] - 1.0))
     row = int(min(max((y - frame.bottom) * frame.per_cell, 0.0), mesh.hints.shape[1] - 1.0))
-    touched[0] = home = walk(mesh, integer(mesh.hints[column, row]), x, y)
-    count, reached, done = 0, 1, 0
+    home = walk(mesh, integer(mesh.hints[column, row]), x, y)
     # A sliver may hold no float at all; then its neighbours must stand for its sector.
-    served = touched[MAX_LOCATIONS:]
-    served[0] = mesh.region[home] != NONE and _step_inside(mesh, home, x, y, locations[0])
-    count += served[0]
+    contacts[0].triangle = home
+    contacts[0].served = mesh.region[home] != NONE and _step_inside(mesh, home, x, y, locations[0])
+    count, reached, done = integer(contacts[0].served), integer(1), 0
     while done < reached < MAX_LOCATIONS - 3:
-        for side in range(3 * touched[done], 3 * touched[done] + 3):
+        here = contacts[done]
+        for side in range(3 * here.triangle, 3 * here.triangle + 3):
             px, py = _nearest_on_side(gates, side, x, y)
-            beyond = mesh.twin[side] // 3
-            if (px - x) ** 2 + (py - y) ** 2 > frame.tolerance**2 or _holds(
-                touched, reached, beyond
-            ):
+            beyond = integer(mesh.twin[side] // 3)
+            touches = (px - x) ** 2 + (py - y) ** 2 <= frame.tolerance**2
+            if not touches or _is_listed(contacts[:reached], beyond):
                 continue
-            touched[reached] = beyond
-            served[reached] = served[done] and gates[next_side(side)].left != NONE
-            if not served[reached] and mesh.region[beyond] != NONE:
-                served[reached] = _step_inside(mesh, beyond, px, py, locations[count])
-                count += served[reached]
+            there = contacts[reached]
+            there.triangle = beyond
+            there.served = here.served and gates[next_side(side)].left != NONE
+            if not there.served and mesh.region[beyond] != NONE:
+                there.served = _step_inside(mesh, beyond, px, py, locations[count])
+                count += there.served
             reached += 1
         done += 1
     return count
 
 
 @inner
-def _holds(items: Ints, count: int, item: int) -> bool:
-    for i in range(count):  # noqa: SIM110 (numba has no generator expressions)
-        if items[i] == item:
+def _is_listed(contacts: Records, triangle: int) -> bool:
+    for contact in contacts:  # noqa: SIM110 (numba has no generator expressions)
+        if contact.triangle == triangle:
             return True
     return False
 

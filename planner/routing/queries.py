@@ -3,9 +3,9 @@
 import numpy as np
 
 from planner.geometry.predicates import XY, Bools, Floats
-from planner.routing.compiling import inner, integer, kernel
+from planner.routing.compiling import inner, integer, kernel, record
 from planner.routing.index.building import Index
-from planner.routing.index.hub_labels import look_up, write_way_to_hub
+from planner.routing.index.hub_labels import look_up, write_route
 from planner.routing.index.views import viewed_from
 from planner.routing.mesh import NONE, Mesh, Records
 from planner.routing.point_location import locate
@@ -13,7 +13,9 @@ from planner.routing.sight import angle_at, distance, in_sight, is_tangent, seen
 from planner.routing.taut_search import search
 from planner.routing.workspace import Workspace
 
-START_BLOCKED, FINISH_BLOCKED = -1.0, -2.0
+FREE, START_BLOCKED, FINISH_BLOCKED = range(3)
+# The length is infinite where an end is blocked, or nothing joins the two.
+ANSWER = record(length="f8", ends="u1")
 
 
 @kernel
@@ -22,38 +24,42 @@ def answer(
     index: Index,
     work: Workspace,
     ends: Floats,
-    lengths: Floats,
+    answers: Records,
     routed: bool,
     stop: Bools,
 ) -> None:
-    """For each row (start x, y, finish x, y): a length, inf, or one of the codes above.
+    """Fill an ANSWER for each row (start x, y, finish x, y).
 
     With `routed`, `work.route` holds the last query's path afterwards.
     """
     for i in range(len(ends)):
         if stop[0]:
             return
-        lengths[i] = _answer(
-            mesh, index, work, ends[i, 0], ends[i, 1], ends[i, 2], ends[i, 3], routed, stop
+        sx, sy, fx, fy = ends[i, 0], ends[i, 1], ends[i, 2], ends[i, 3]
+        starts = work.starts[: locate(mesh, sx, sy, work.starts, work.contacts)]
+        finishes = work.finishes[: locate(mesh, fx, fy, work.finishes, work.contacts)]
+        found = answers[i]
+        found.ends = FREE if len(finishes) else FINISH_BLOCKED
+        if not len(starts):
+            found.ends = START_BLOCKED
+        found.length = _shortest(
+            mesh, index, work, starts, finishes, (sx, sy), (fx, fy), routed, stop
         )
 
 
 @inner
-def _answer(
+def _shortest(
     mesh: Mesh,
     index: Index,
     work: Workspace,
-    sx: float,
-    sy: float,
-    fx: float,
-    fy: float,
+    starts: Records,
+    finishes: Records,
+    origin: XY,
+    target: XY,
     routed: bool,
     stop: Bools,
 ) -> float:
-    starts = work.starts[: locate(mesh, sx, sy, work.starts, work.touched)]
-    finishes = work.finishes[: locate(mesh, fx, fy, work.finishes, work.touched)]
-    if not len(starts) or not len(finishes):
-        return FINISH_BLOCKED if len(starts) else START_BLOCKED
+    (sx, sy), (fx, fy) = origin, target
     work.route[0], joined = NONE, False
     for start in starts:
         for finish in finishes:
@@ -63,21 +69,15 @@ def _answer(
                     return distance(mesh.frame, sx, sy, fx, fy)
     if not joined:
         return np.inf
-    near_start = work.near_start[
-        : _tangents(mesh, index, work, starts, (sx, sy), (fx, fy), work.near_start)
-    ]
-    near_finish = work.near_finish[
-        : _tangents(mesh, index, work, finishes, (fx, fy), (sx, sy), work.near_finish)
-    ]
+    count = _tangents(mesh, index, work, starts, origin, target, work.near_start)
+    near_start = work.near_start[:count]
+    count = _tangents(mesh, index, work, finishes, target, origin, work.near_finish)
+    near_finish = work.near_finish[:count]
     if not len(index.hubs.first):
         return search(mesh, index.landmarks, work, near_start, near_finish, fx, fy, stop)
     length, hub = look_up(index.hubs, work, near_start, near_finish)
     if routed and hub != NONE:
-        count = write_way_to_hub(index.hubs, near_finish, hub, work.route)
-        for i in range(write_way_to_hub(index.hubs, near_start, hub, work.touched) - 2, -1, -1):
-            work.route[count] = work.touched[i]
-            count += 1
-        work.route[count] = NONE
+        write_route(index.hubs, near_start, near_finish, hub, work.route)
     return length
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from planner.errors import BlockedEnd, InputError, NoPath, quote
 from planner.geometry.predicates import XY, Bools, Floats
 from planner.routing.index.building import NO_INDEX, build_index
-from planner.routing.mesh import NONE, build_mesh
-from planner.routing.queries import FINISH_BLOCKED, START_BLOCKED, answer
+from planner.routing.mesh import NONE, Records, build_mesh
+from planner.routing.queries import ANSWER, FINISH_BLOCKED, FREE, START_BLOCKED, answer
 from planner.routing.workers import cores, run_jobs
 from planner.routing.workspace import Workspace, new_workspace
 from planner.scene import Path, Scene
@@ -119,42 +119,39 @@ class Router:
     def _between(self, start: End, finish: End) -> Path | None:
         """None if an end is blocked."""
 
-        def find(_: None, stop: Bools) -> tuple[float, list[XY]]:
-            ends, length = np.array([[*start.entry, *finish.entry]]), np.empty(1)
+        def find(_: None, stop: Bools) -> tuple[Records, list[XY]]:
+            ends, answers = np.array([[*start.entry, *finish.entry]]), np.empty(1, ANSWER)
             with self._workspace() as work:
                 work.route[0] = NONE
-                answer(self._mesh, self._index, work, ends, length, True, stop)
+                answer(self._mesh, self._index, work, ends, answers, True, stop)
                 nodes = self._mesh.nodes[work.route[: (work.route == NONE).argmax()][::-1]]
-                return length[0], list(zip(nodes["x"].tolist(), nodes["y"].tolist()))
+                return answers[0], list(zip(nodes["x"].tolist(), nodes["y"].tolist()))
 
         quick = len(self._index.hubs.first) or len(self._mesh.nodes) < 5000
-        length, corners = find(None, _NEVER) if quick else run_jobs(find, [None])[0]
-        if length == math.inf:
+        found, corners = find(None, _NEVER) if quick else run_jobs(find, [None])[0]
+        if found["ends"] != FREE:
+            return None
+        if found["length"] == math.inf:
             raise NoPath
-        return None if length < 0 else self._domain.path(start, corners, finish)
+        return self._domain.path(start, corners, finish)
 
     def lengths(self, starts: Any, finishes: Any, *, snap: bool = False) -> Floats:
         """The length for each row of two (n, 2) arrays; inf where cut off or blocked."""
-        lengths = self._batch(starts, finishes, snap)[0]
-        return np.where(lengths < 0, np.inf, lengths)
+        return self._batch(starts, finishes, snap)[0]["length"].copy()
 
     def routes(
         self, starts: Any, finishes: Any, *, snap: bool = False
     ) -> tuple[Floats, list[str], Floats]:
         """`lengths`, with each row's status and how far snapping moved its two ends."""
-        lengths, moved = self._batch(starts, finishes, snap)
-        words = {
-            START_BLOCKED: "start blocked",
-            FINISH_BLOCKED: "finish blocked",
-            math.inf: "no path",
-        }
-        statuses = [words.get(length, "ok") for length in lengths.tolist()]
+        answers, moved = self._batch(starts, finishes, snap)
+        statuses = np.where(answers["length"] < math.inf, "ok", "no path").astype(object)
+        statuses[answers["ends"] == START_BLOCKED] = "start blocked"
+        statuses[answers["ends"] == FINISH_BLOCKED] = "finish blocked"
         if not self._domain.flat:
             for end, points in ("finish", finishes), ("start", starts):
-                far = np.isnan(self._to_plane(_rows(points, end))[:, 0]) & (lengths < 0)
-                for i in np.flatnonzero(far):
-                    statuses[i] = f"{end} out of range"
-        return np.where(lengths < 0, np.inf, lengths), statuses, moved
+                far = np.isnan(self._to_plane(_rows(points, end))[:, 0])
+                statuses[far & (answers["ends"] != FREE)] = f"{end} out of range"
+        return answers["length"].copy(), statuses.tolist(), moved
 
     def matrix(self, points: Any, *, snap: bool = False) -> Floats:
         """The (n, n) table of lengths between points. A blocked point's whole row is inf."""
@@ -169,39 +166,34 @@ class Router:
         for top in range(0, len(xy), band):
             i, j = np.triu_indices(min(band, len(xy) - top), top, len(xy))
             i = i + top
-            lengths = self._run(
-                np.hstack([entries[i], entries[j]]), (top / len(xy), min(1, (top + band) / len(xy)))
-            )
-            table[i, j] = table[j, i] = np.where(
-                lengths < 0, np.inf, lengths + (hops[i] + hops[j]) * (i != j)
-            )
+            share = top / len(xy), min(1, (top + band) / len(xy))
+            lengths = self._run(np.hstack([entries[i], entries[j]]), share)["length"]
+            table[i, j] = table[j, i] = lengths + (hops[i] + hops[j]) * (i != j)
         return table
 
-    def _batch(self, starts: Any, finishes: Any, snap: bool) -> tuple[Floats, Floats]:
+    def _batch(self, starts: Any, finishes: Any, snap: bool) -> tuple[Records, Floats]:
         a, b = _rows(starts, "the starts"), _rows(finishes, "the finishes")
         if len(a) != len(b) and 1 not in (len(a), len(b)):
             raise InputError(
                 f"there are {len(a):,} starts and {len(b):,} finishes; give as many of each"
             )
         xy = np.hstack(np.broadcast_arrays(a, b)).reshape(-1, 2)
-        lengths, moved = self._run(self._to_plane(xy).reshape(-1, 4)), np.zeros((len(xy) // 2, 2))
-        again = np.flatnonzero(lengths < 0)
+        answers, moved = self._run(self._to_plane(xy).reshape(-1, 4)), np.zeros((len(xy) // 2, 2))
+        again = np.flatnonzero(answers["ends"] != FREE)
         if len(again) and (snap or self._domain.slack):
             entries, hops, shifts = self._enter(xy, (2 * again[:, None] + [0, 1]).ravel(), snap)
-            retried = self._run(entries.reshape(-1, 4))
-            lengths[again] = retried + hops.reshape(-1, 2).sum(1) * (retried >= 0)
+            answers[again] = self._run(entries.reshape(-1, 4))
+            answers["length"][again] += hops.reshape(-1, 2).sum(1)
             moved[again] = shifts.reshape(-1, 2)
-        return lengths, moved
+        return answers, moved
 
     def _enter(self, xy: Floats, rows: Any, snap: bool) -> tuple[Floats, Floats, Floats]:
         """For some rows: where the kernels take over, the hop to there, and any snapping."""
         entries, (hops, moved) = self._to_plane(xy[rows]), np.zeros((2, len(rows)))
-        blocked = np.empty(len(rows))
+        in_place, answers = np.hstack([entries, entries]), np.empty(len(rows), ANSWER)
         with self._workspace() as work:
-            answer(
-                self._mesh, NO_INDEX, work, np.hstack([entries, entries]), blocked, False, _NEVER
-            )
-        for i in np.flatnonzero(blocked < 0):
+            answer(self._mesh, NO_INDEX, work, in_place, answers, False, _NEVER)
+        for i in np.flatnonzero(answers["ends"] != FREE):
             if end := self._domain.rescue(tuple(xy[rows[i]].tolist()), snap=snap):
                 entries[i], hops[i], moved[i] = end.entry, self._domain.hop(end), end.moved
         return entries, hops, moved
@@ -216,40 +208,31 @@ class Router:
             )
         return plane
 
-    def _run(self, ends: Floats, share: tuple[float, float] = (0, 1)) -> Floats:
+    def _run(self, ends: Floats, share: tuple[float, float] = (0, 1)) -> Records:
         """Answer a batch, building the index first if a trial shows that it will pay."""
-        lengths = np.empty(len(ends))
+        answers = np.empty(len(ends), ANSWER)
         if not self._index_tried:
             stride, before = len(ends) // _TRIAL + 1, self._steps
             trial = ends[::stride].copy()
-            self._spread(trial, lengths[: len(trial)], share[:1] * 2)
+            self._spread(trial, answers[: len(trial)], share[:1] * 2)
             if stride == 1:
-                return lengths
+                return answers
             if self._steps + (self._steps - before) * stride > _INDEX_COST * len(self._mesh.nodes):
                 self.prepare()
-        self._spread(ends, lengths, share)
-        return lengths
+        self._spread(ends, answers, share)
+        return answers
 
-    def _spread(self, ends: Floats, lengths: Floats, share: Sequence[float]) -> None:
+    def _spread(self, ends: Floats, answers: Records, share: Sequence[float]) -> None:
         index, threads = self._index, self._threads or cores()
         size = 4096 if len(index.hubs.first) else max(1, min(64, len(ends) // (4 * threads)))
 
         def task(first: int, stop: Bools) -> int:
+            part, done = slice(first, first + size), min(1, (first + size) / len(ends))
             with self._workspace() as work:
-                work.steps[0] = 0
-                answer(
-                    self._mesh,
-                    index,
-                    work,
-                    ends[first : first + size],
-                    lengths[first : first + size],
-                    False,
-                    stop,
-                )
-                self._progress(
-                    "Routing", share[0] + (share[1] - share[0]) * min(1, (first + size) / len(ends))
-                )
-                return int(work.steps[0])
+                work.counters["steps"] = 0
+                answer(self._mesh, index, work, ends[part], answers[part], False, stop)
+                self._progress("Routing", share[0] + (share[1] - share[0]) * done)
+                return int(work.counters["steps"][0])
 
         if len(index.hubs.first) and (threads == 1 or len(ends) <= size):
             for first in range(0, len(ends), size):

@@ -23,7 +23,7 @@ _geodesic_distance = inner(geodesic_distance)
 
 @inline
 def distance(frame: Frame, ax: float, ay: float, bx: float, by: float) -> float:
-    if frame.cosine < 0:
+    if frame.flat:
         return np.sqrt((bx - ax) ** 2 + (by - ay) ** 2)
     return _geodesic_distance(frame.sine, frame.cosine, ax, ay, bx, by)
 
@@ -80,7 +80,7 @@ def _expand(
                 _open(wedges[np.uint64(waiting)], gate.left, gate.x, gate.y, lx, ly)
                 waiting += gate.left != NONE
                 side, lx, ly = gate.right, gate.x, gate.y
-    work.steps[0] += steps
+    work.counters[0].steps += steps
     return count
 
 

@@ -26,7 +26,7 @@ def search(
     stop: Bools,
 ) -> float:
     """The length from the start to the finish at (x, y), leaving the path in `work.route`."""
-    visits, to_finish, queue = work.visits, work.through, work.queue
+    visits, to_finish, queue = work.visits, work.to_finish, work.queue
     for sighting in near_finish:
         to_finish[sighting.node] = sighting.length
     guided = len(landmarks.lengths) > 0
@@ -61,10 +61,10 @@ def search(
         high = width if arriving <= width - STRAIGHT else arriving - STRAIGHT
         count = integer(0)
         if guided:
-            count = stored_edges(landmarks.graph, node, low, high, work.near_start)
+            count = stored_edges(landmarks.graph, node, low, high, work.near_node)
         elif low <= high:
-            count = seen_from_node(mesh, work, node, low, high, work.near_start)
-        seen = work.near_start[:count]
+            count = seen_from_node(mesh, work, node, low, high, work.near_node)
+        seen = work.near_node[:count]
 
     length = 0
     while last != NONE:

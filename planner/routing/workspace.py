@@ -5,25 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Floats, Ints
-from planner.routing.compiling import inner
+from planner.routing.compiling import inner, record
 from planner.routing.mesh import NONE, Mesh, Records
 
 # An open wedge of sight, about to enter a side.
-WEDGE = np.dtype(
-    [("right_x", "f8"), ("right_y", "f8"), ("left_x", "f8"), ("left_y", "f8"), ("side", "i8")]
-)
+WEDGE = record(right_x="f8", right_y="f8", left_x="f8", left_y="f8", side="i8")
 # A node in sight: how far it is, and the angles at which the line leaves and arrives. From an
 # end, `bound` is the least that a path this way could measure.
-SIGHTING = np.dtype(
-    [("length", "f8"), ("bound", "f8"), ("leaving", "f4"), ("arriving", "f4"), ("node", "i8")]
-)
+SIGHTING = record(length="f8", bound="f8", leaving="f4", arriving="f4", node="i8")
 # A point strictly inside a free triangle, which stands for an end.
-LOCATION = np.dtype([("x", "f8"), ("y", "f8"), ("triangle", "i8")])
-VISIT = np.dtype(
-    [("g", "f8"), ("settled", "f8"), ("arriving", "f4"), ("parent", "i4"), ("taut", "?")],
-    align=True,
-)
-ENTRY = np.dtype([("key", "f8"), ("node", "i8")])
+LOCATION = record(x="f8", y="f8", triangle="i8")
+# A triangle that an end touches, and whether some location stands for its sector.
+CONTACT = record(triangle="i4", served="?")
+VISIT = record(g="f8", arriving="f4", parent="i4")
+ENTRY = record(key="f8", node="i8")
+# The triangles crossed so far, as a measure of work; and somewhere to put what is read ahead.
+COUNTERS = record(steps="i8", read_ahead="f8")
 MAX_LOCATIONS = 4096
 LANDMARKS = 16
 
@@ -36,39 +33,50 @@ class Queue(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """Between queries, `visits.g` and `through` are infinite and the queue is empty."""
+    """Between queries, `visits.g`, `to_finish` and `to_hub` are infinite and the queue is empty."""
 
     wedges: Records  # WEDGE
+    contacts: Records  # CONTACT
     starts: Records  # LOCATION
     finishes: Records  # LOCATION
     near_start: Records  # SIGHTING
     near_finish: Records  # SIGHTING
+    near_node: Records  # SIGHTING, from the node being expanded
     visits: Records  # VISIT, by node
-    through: Floats  # by node
-    touched: Ints
+    to_finish: Floats  # by node, from those that see the finish
+    to_hub: Floats  # by node, from the start
+    touched: Ints  # the nodes to put back as they were when the query ends
     queue: Queue
     route: Ints  # the nodes of the last path, from finish to start, then NONE
     target: Floats  # see `landmarks.aim`
-    steps: Ints  # one number: the triangles crossed so far, as a measure of work
+    counters: Records  # one COUNTERS
+
+
+def new_queue(nodes: int) -> Queue:
+    return Queue(np.zeros(nodes + 2, ENTRY), np.full(nodes + 2, NONE, np.int32))
 
 
 def new_workspace(mesh: Mesh) -> Workspace:
     count = len(mesh.nodes) + 2
+    sightings = 3 * count + 3 * MAX_LOCATIONS
     visits = np.zeros(count, VISIT)
     visits["g"] = np.inf
     return Workspace(
-        np.empty(len(mesh.region) + 4, WEDGE),
-        np.empty(MAX_LOCATIONS, LOCATION),
-        np.empty(MAX_LOCATIONS, LOCATION),
-        np.empty(3 * count + 3 * MAX_LOCATIONS, SIGHTING),
-        np.empty(3 * count + 3 * MAX_LOCATIONS, SIGHTING),
-        visits,
-        np.full(count, np.inf),
-        np.empty(2 * max(count, MAX_LOCATIONS), np.int32),
-        Queue(np.empty(count, ENTRY), np.full(count, NONE, np.int32)),
-        np.empty(2 * count, np.int32),
-        np.empty((2, LANDMARKS)),
-        np.zeros(1, np.int64),
+        wedges=np.empty(len(mesh.region) + 4, WEDGE),
+        contacts=np.empty(MAX_LOCATIONS, CONTACT),
+        starts=np.empty(MAX_LOCATIONS, LOCATION),
+        finishes=np.empty(MAX_LOCATIONS, LOCATION),
+        near_start=np.empty(sightings, SIGHTING),
+        near_finish=np.empty(sightings, SIGHTING),
+        near_node=np.empty(sightings, SIGHTING),
+        visits=visits,
+        to_finish=np.full(count, np.inf),
+        to_hub=np.full(count, np.inf),
+        touched=np.empty(count, np.int32),
+        queue=new_queue(len(mesh.nodes)),
+        route=np.empty(2 * count, np.int32),
+        target=np.empty((2, LANDMARKS)),
+        counters=np.zeros(1, COUNTERS),
     )
 
 

@@ -32,45 +32,67 @@ class Earth(Surface):
         self, crs: str, shapes: Sequence[Shape], points: Floats, precision: float, clearance: float
     ) -> None:
         self._transformer, self._degrees = _read_crs(crs)
-        self.geographic, self._mirror = self._transformer is None, 1.0
-        extent = vertices_of(shapes)
-        drawn = np.concatenate([extent, points])
+        self.geographic = self._transformer is None
+        vertices = vertices_of(shapes)
+        drawn = np.concatenate([vertices, points])
         self._check_range(drawn)
-        self._remote = bool(len(extent)) and not self.geographic and norm(extent).min() > 5000
+        self._remote = not self.geographic and len(vertices) > 0 and norm(vertices).min() > 5000
         self.check_ends(points)
-        for reading in longitudes.readings(shapes) if self.geographic else [shapes]:
-            self.shapes = reading
-            directions = _directions(self.to_lonlat(np.concatenate([_samples(reading), points])))
-            centre, self.radius = _enclosing_cap(directions)
-            if self.radius <= MAX_RADIUS:
-                break
+
+        self.shapes, centre, self.radius = self._smallest_reading(shapes, points)
+        self._lay_plane_at(centre)
+        self._set_precision(precision, clearance)
+
+        self._mirror = 1.0  # -1 if the file's axes turn the other way from east and north
+        self.west = -180.0  # where the run of longitudes in `shapes` begins
+        self._middle = 0.0  # of the file's own run of longitudes
+        self.wraps = 180.0  # the x at which coordinates jump to -x; 0 if they never do
+        if self.geographic:
+            self._settle_longitudes(drawn, points)
         else:
-            raise InputError(
-                "the scene spans too much of the globe (the limit is "
-                f"{2 * MAX_RADIUS * RADIUS / 1e3:,.0f} km across); cut out a smaller region "
-                "with --within W,S,E,N"
-            )
-        if self.radius + 1.1 * clearance / RADIUS > _HORIZON:
-            raise InputError(f"a clearance of {clearance:g} m covers too much of the globe")
+            self._settle_projection()
+
+    def _smallest_reading(
+        self, shapes: Sequence[Shape], points: Floats
+    ) -> tuple[Sequence[Shape], Floats, float]:
+        """The first reading of the shapes that fits the plane, and the cap that holds it."""
+        for reading in longitudes.readings(shapes) if self.geographic else [shapes]:
+            places = self.to_lonlat(np.concatenate([_samples(reading), points]))
+            centre, radius = _enclosing_cap(_directions(places))
+            if radius <= MAX_RADIUS:
+                return reading, centre, radius
+        raise InputError(
+            "the scene spans too much of the globe (the limit is "
+            f"{2 * MAX_RADIUS * RADIUS / 1e3:,.0f} km across); cut out a smaller region "
+            "with --within W,S,E,N"
+        )
+
+    def _lay_plane_at(self, centre: Floats) -> None:
         longitude = np.arctan2(centre[1], centre[0])
-        self.latitude = float(np.arctan2(centre[2], np.hypot(*centre[:2])))
         east = np.array([-np.sin(longitude), np.cos(longitude), 0])
         self._axes = np.array([east, np.cross(centre, east), centre])
+        self.latitude = float(np.arctan2(centre[2], np.hypot(*centre[:2])))
+
+    def _set_precision(self, precision: float, clearance: float) -> None:
+        """How closely curved edges are followed, and how long a straight piece may be."""
+        if self.radius + 1.1 * clearance / RADIUS > _HORIZON:
+            raise InputError(f"a clearance of {clearance:g} m covers too much of the globe")
         size = 2 * self.radius * RADIUS
-        self.error = max(min(precision * size, 1e-4 * clearance or np.inf), 1e-8 * size, 1e-5)
+        wanted = min(precision * size, 1e-4 * clearance) if clearance else precision * size
+        self.error = max(wanted, 1e-8 * size, 1e-5)
         self._longest = _LONGEST_WITH_CLEARANCE if clearance else np.inf
 
-        self.west, self._middle = -180.0, 0.0
-        if self.geographic:
-            self.shapes, self.west = longitudes.side_by_side(self.shapes, points)
-            self.wraps = 180.0  # the x at which coordinates jump to -x; 0 if they never do
-            if (np.abs(drawn[:, 0]) > 180).any():  # the file has its own run of longitudes
-                self._middle = float(drawn[:, 0].min() + drawn[:, 0].max()) / 2
-        else:
-            near = self.to_file(np.array([(0.0, 0), (1, 0), (0, 1)]))
-            self._mirror = float(np.sign(cross(near[1] - near[0], near[2] - near[0])) or 1)
-            rims = self._of_lonlat(np.array([(180.0, 0), (-180, 0), (180, 45)]))[:, 0]
-            self.wraps = float(rims[0]) if rims[0] == rims[2] == -rims[1] < np.inf else 0.0
+    def _settle_longitudes(self, drawn: Floats, points: Floats) -> None:
+        self.shapes, self.west = longitudes.side_by_side(self.shapes, points)
+        if (np.abs(drawn[:, 0]) > 180).any():
+            self._middle = float(drawn[:, 0].min() + drawn[:, 0].max()) / 2
+
+    def _settle_projection(self) -> None:
+        origin, east, north = self.to_file(np.array([(0.0, 0), (1, 0), (0, 1)]))
+        self._mirror = float(np.sign(cross(east - origin, north - origin)) or 1)
+        # A cylindrical map has the antimeridian upright at both of its edges.
+        right, left, higher = self._of_lonlat(np.array([(180.0, 0), (-180, 0), (180, 45)]))[:, 0]
+        self.wraps = float(right) if right == higher == -left < np.inf else 0.0
 
     def _check_range(self, xy: Floats) -> None:
         lonlat = self.to_lonlat(xy)

@@ -25,6 +25,7 @@ def element(graphic: Graphic) -> str:
             f'<path d="{rings}" fill="{graphic.fill or "none"}" stroke="{graphic.edge or "none"}" '
             f'stroke-width="{graphic.width:.2f}"/>'
         )
+    baseline = graphic.y + graphic.height / 2
     place = f'x="{graphic.x:.2f}" y="{baseline:.2f}" text-anchor="{_ANCHORS[graphic.align]}"'
     weight = ' font-weight="bold"' * graphic.bold
     return (

@@ -13,7 +13,7 @@ from planner.routing.index.landmarks import NO_LANDMARKS, Landmarks, place_landm
 from planner.routing.index.tangent_graph import EDGE, TangentGraph, fill_graph
 from planner.routing.index.views import NO_VIEWS, Views, build_views
 from planner.routing.mesh import Mesh
-from planner.routing.workspace import LANDMARKS, Workspace, new_workspace
+from planner.routing.workspace import LANDMARKS, new_workspace
 
 Report = Callable[[float], None]
 _SAMPLE = 4  # places in the sampled trees of a round, for each node
@@ -43,14 +43,12 @@ def build_index(mesh: Mesh, memory: float, stop: Bools, report: Report) -> Index
     graph = graph._replace(edges=graph.edges[: graph.first[-1]])
     views = build_views(mesh, memory / 6, stop)
     memory -= graph.edges.nbytes + views.wedges.nbytes
-    if hubs := _label(graph, work, memory, stop, report):
+    if hubs := _label(graph, memory, stop, report):
         return Index(hubs, NO_LANDMARKS, views)
     return Index(NO_LABELS, place_landmarks(mesh, graph, work, stop), views)
 
 
-def _label(
-    graph: TangentGraph, work: Workspace, memory: float, stop: Bools, report: Report
-) -> HubLabels | None:
+def _label(graph: TangentGraph, memory: float, stop: Bools, report: Report) -> HubLabels | None:
     """Work in rounds that each choose some hubs and label from them. None if it costs too much."""
     count = len(graph.first) - 1
     forest, tallies = np.empty((_SAMPLE + 1) * count, BRANCH), np.empty(count, TALLY)
@@ -62,6 +60,7 @@ def _label(
     if blocks < count:
         return None
     growing = labelling.new_labels(count, blocks)
+    tree, chosen = labelling.new_tree(count), np.empty(count, np.int32)
 
     random, candidates = np.random.default_rng(0), np.arange(count)
     while len(candidates):
@@ -69,9 +68,11 @@ def _label(
         report(np.log1p(done) / np.log1p(count))  # early hubs cost the most
         random.shuffle(candidates)
         least = 1 + int(_GROWTH * done)
-        chosen = choose_hubs(graph, growing, work, candidates, forest, tallies, least, _WORN, stop)
-        hubs = work.route[:chosen].copy()
-        if not labelling.add_hubs(graph, growing, work, hubs, stop):
+        found = choose_hubs(
+            graph, growing, tree, candidates, forest, tallies, chosen, least, _WORN, stop
+        )
+        hubs = chosen[:found]
+        if not labelling.add_hubs(graph, growing, tree, hubs, stop):
             return None
         candidates = np.setdiff1d(candidates, hubs, assume_unique=True)
 
@@ -79,5 +80,5 @@ def _label(
     packed = HubLabels(
         np.zeros(count + 1, np.int64), np.zeros(total, LABEL), np.zeros(total, np.int32)
     )
-    labelling.pack(growing, work, packed, np.empty(count, np.int64))
+    labelling.pack(growing, tree.queue, packed, np.empty(count, np.int64))
     return packed

@@ -5,17 +5,17 @@ A corner's labels are sorted by the angle at which the way to the hub sets out. 
 one end of that order is taut for a given end, and only that run is read.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from planner.geometry.predicates import Ints
-from planner.routing.compiling import inline, inner, integer
+from planner.routing.compiling import inline, inner, integer, record
 from planner.routing.mesh import NONE, Records
 from planner.routing.sight import STRAIGHT
 from planner.routing.workspace import Workspace
 
-LABEL = np.dtype([("length", "f8"), ("hub", "u4"), ("angle", "f4")])
+LABEL = record(length="f8", hub="u4", angle="f4")
 
 
 class HubLabels(NamedTuple):
@@ -39,66 +39,95 @@ def look_up(
     The corners that lie most nearly on the straight line go first. The path that they give
     rules out every corner whose bound is no less.
     """
-    first, labels, through, touched = index.first, index.labels, work.through, work.touched
-    best, hub, count = np.inf, NONE, 0
-    done, limit = -1.0, max(_first_limit(index, near_start), _first_limit(index, near_finish))
+    best, hub, touched = np.inf, integer(NONE), integer(0)
+    done = -np.inf  # the corners with bounds up to this have been tried
+    limit = max(_first_limit(index, work, near_start), _first_limit(index, work, near_finish))
     while done < best:
         for sighting in near_start:
             if done < sighting.bound <= limit:
-                touched[count] = sighting.node
-                count += through[sighting.node] == np.inf
-                through[sighting.node] = min(through[sighting.node], sighting.length)
-                i, end, step, widest = _taut_run(first, sighting)
-                while i != end and step * labels[np.uint64(i)].angle <= widest:
-                    label, i = labels[np.uint64(i)], i + step
-                    known, length = through[label.hub], sighting.length + label.length
-                    touched[np.uint64(count)] = label.hub
-                    count += known == np.inf
-                    through[label.hub] = length if length < known else known
+                touched = _reach_hubs(index, work, sighting, touched)
         for sighting in near_finish:
             if sighting.bound <= min(limit, best):
-                if through[sighting.node] + sighting.length < best:
-                    best = through[sighting.node] + sighting.length
-                    hub = sighting.node
-                i, end, step, widest = _taut_run(first, sighting)
-                while i != end and step * labels[np.uint64(i)].angle <= widest:
-                    label, i = labels[np.uint64(i)], i + step
-                    total = through[label.hub] + label.length + sighting.length
-                    if total < best:
-                        best = total
-                        hub = label.hub
-        done = limit
-        limit = best
-    for node in touched[:count]:
-        through[np.uint32(node)] = np.inf
+                best, hub = _meet_at_hubs(index, work, sighting, best, hub)
+        done, limit = limit, best
+    for node in work.touched[:touched]:
+        work.to_hub[np.uint32(node)] = np.inf
     return best, hub
 
 
 @inline
-def _first_limit(index: HubLabels, near_end: Records) -> float:
+def _reach_hubs(index: HubLabels, work: Workspace, corner: Records, touched: int) -> int:
+    """Lower `work.to_hub` by way of a corner that the start sees, which is its own hub too."""
+    touched = _lower(work, np.uint32(corner.node), corner.length, touched)
+    i, end, step, low, high = _taut_run(index.first, corner)
+    while i != end and low <= index.labels[np.uint64(i)].angle <= high:
+        label, i = index.labels[np.uint64(i)], i + step
+        touched = _lower(work, label.hub, corner.length + label.length, touched)
+    return touched
+
+
+@inline
+def _lower(work: Workspace, hub: Any, length: float, touched: int) -> int:
+    known = work.to_hub[hub]
+    work.to_hub[hub] = length if length < known else known
+    # Writing first and counting after avoids an unpredictable branch.
+    work.touched[np.uint64(touched)] = hub
+    return touched + (known == np.inf)
+
+
+@inline
+def _meet_at_hubs(
+    index: HubLabels, work: Workspace, corner: Records, best: float, hub: int
+) -> tuple[float, int]:
+    """The best length and its hub, once the hubs of a corner that the finish sees are tried."""
+    if work.to_hub[corner.node] + corner.length < best:
+        best, hub = work.to_hub[corner.node] + corner.length, corner.node
+    i, end, step, low, high = _taut_run(index.first, corner)
+    while i != end and low <= index.labels[np.uint64(i)].angle <= high:
+        label, i = index.labels[np.uint64(i)], i + step
+        total = work.to_hub[label.hub] + label.length + corner.length
+        if total < best:
+            best, hub = total, integer(label.hub)
+    return best, hub
+
+
+@inline
+def _first_limit(index: HubLabels, work: Workspace, near_end: Records) -> float:
+    """A bound that admits only the most promising corners."""
     least, total = np.inf, 0.0
     for sighting in near_end:
         least, total = min(least, sighting.bound), total + sighting.bound
         # Nothing waits for this read, so all the runs are fetched from memory at once.
-        sighting.leaving = index.labels[
-            np.uint64(max(_taut_run(index.first, sighting)[0], 0))
-        ].angle
+        first = max(_taut_run(index.first, sighting)[0], 0)
+        work.counters[0].read_ahead = index.labels[np.uint64(first)].length
     return least + _FIRST_SHARE * (total / len(near_end) - least) if len(near_end) else 0.0
 
 
 @inline
-def _taut_run(first: Ints, sighting: Records) -> tuple[int, int, int, float]:
-    """Where to begin and end reading labels, the step, and a limit on step × angle."""
-    low, high = first[np.uint64(sighting.node)], first[np.uint64(sighting.node + 1)]
-    back = integer(sighting.arriving < STRAIGHT)
-    step = 1 - 2 * back
-    both_ways = (sighting.arriving >= STRAIGHT) & (sighting.arriving <= 4 - STRAIGHT)
-    limit = step * sighting.arriving - STRAIGHT + 5 * both_ways
-    return low + back * (high - 1 - low), high + back * (low - 1 - high), step, limit
+def _taut_run(first: Ints, corner: Records) -> tuple[int, int, int, float, float]:
+    """Where to begin and end reading a corner's labels, the step, and the angles that are taut."""
+    begin, end = first[np.uint64(corner.node)], first[np.uint64(corner.node + 1)]
+    if corner.arriving < STRAIGHT:
+        return end - 1, begin - 1, -1, corner.arriving + STRAIGHT, np.inf
+    both_ways = corner.arriving <= 4 - STRAIGHT
+    return begin, end, 1, -np.inf, np.inf if both_ways else corner.arriving - STRAIGHT
 
 
 @inner
-def write_way_to_hub(index: HubLabels, near_end: Records, hub: int, route: Ints) -> int:
+def write_route(
+    index: HubLabels, near_start: Records, near_finish: Records, hub: int, route: Ints
+) -> None:
+    """Write the nodes from the finish through the hub to the start, then NONE."""
+    at_hub = _write_way_to_hub(index, near_finish, hub, route) - 1
+    rest = route[at_hub:]
+    count = _write_way_to_hub(index, near_start, hub, rest)
+    for i in range(count // 2):
+        rest[i], rest[count - 1 - i] = rest[count - 1 - i], rest[i]
+    rest[count] = NONE
+
+
+@inner
+def _write_way_to_hub(index: HubLabels, near_end: Records, hub: int, route: Ints) -> int:
     """Write the nodes from an end to the hub, both included, and return their number."""
     best, node = np.inf, NONE
     for sighting in near_end:

@@ -8,33 +8,32 @@ product; counting descendants alone would favour whatever is next to a root.
 import numpy as np
 
 from planner.geometry.predicates import Bools, Ints
-from planner.routing.compiling import inner, integer, kernel
-from planner.routing.index.labelling import GrowingLabels, grow_tree
+from planner.routing.compiling import inner, integer, kernel, record
+from planner.routing.index.labelling import GrowingLabels, Tree, grow_tree
 from planner.routing.index.tangent_graph import TangentGraph
 from planner.routing.mesh import NONE, Records
-from planner.routing.workspace import Workspace, pop, push
+from planner.routing.workspace import pop, push
 
 # A node's place in a sampled tree. Trees are stored in preorder, so a subtree is `span`
 # entries, of which `live` remain. `earlier` is the same node's place in an earlier tree.
-BRANCH = np.dtype([(name, "i4") for name in ("node", "parent", "depth", "span", "live", "earlier")])
-TALLY = np.dtype(
-    [("score", "i8"), ("latest", "i4"), ("size", "i4"), ("place", "i4"), ("free", "i4")]
-)
+BRANCH = record(node="i4", parent="i4", depth="i4", span="i4", live="i4", earlier="i4")
+TALLY = record(score="i8", latest="i4", span="i4", place="i4", free="i4")
 
 
 @kernel
 def choose_hubs(
     graph: TangentGraph,
     growing: GrowingLabels,
-    work: Workspace,
+    tree: Tree,
     candidates: Ints,
     forest: Records,
     tallies: Records,
+    chosen: Ints,
     least: int,
     worn: float,
     stop: Bools,
 ) -> int:
-    """List the next hubs in `work.route`, and return their number.
+    """List the next hubs in `chosen`, and return their number.
 
     The candidates are in random order, and serve as roots too. After the first `least` hubs,
     choosing stops when the share `worn` of the sample is served, as the rest says little.
@@ -45,45 +44,44 @@ def choose_hubs(
     for root in candidates:
         if used + len(tallies) > len(forest) or stop[0]:
             break
-        used += _plant(
-            work, work.route[: grow_tree(graph, growing, work, root)], forest, used, tallies
-        )
+        grown = tree.nodes[: grow_tree(graph, growing, tree, root)]
+        used += _plant(tree.visits, grown, forest, used, tallies)
     queued = integer(0)
     for node in candidates:
-        queued = push(work.queue, queued, node, -np.float64(tallies[node].score))
+        queued = push(tree.queue, queued, node, -np.float64(tallies[node].score))
     count, served = 0, 0
     while queued and (count < least or served < worn * used):
         queued -= 1
-        key, node = work.queue.heap[0].key, pop(work.queue, queued)
+        key, node = tree.queue.heap[0].key, pop(tree.queue, queued)
         if -key > tallies[node].score:  # it has fallen since it was queued
-            queued = push(work.queue, queued, node, -np.float64(tallies[node].score))
+            queued = push(tree.queue, queued, node, -np.float64(tallies[node].score))
         else:
-            work.route[count], count = node, count + 1
+            chosen[count], count = node, count + 1
             served += _fell(forest, tallies, node)
     for node in candidates:
-        work.queue.place[node] = NONE
+        tree.queue.place[node] = NONE
     return count
 
 
 @inner
-def _plant(work: Workspace, tree: Ints, forest: Records, used: int, tallies: Records) -> int:
+def _plant(visits: Records, tree: Ints, forest: Records, used: int, tallies: Records) -> int:
     for node in tree:
-        tallies[node].size = 1
+        tallies[node].span = 1
     for i in range(len(tree) - 1, 0, -1):
-        tallies[work.visits[tree[i]].parent].size += tallies[tree[i]].size
+        tallies[visits[tree[i]].parent].span += tallies[tree[i]].span
     for node in tree:
-        tally, parent = tallies[node], work.visits[node].parent
+        tally, parent = tallies[node], visits[node].parent
         tally.place = used if parent == NONE else tallies[parent].free
         tally.free = tally.place + 1
         branch = forest[tally.place]
-        branch.node, branch.span, branch.live, branch.parent = node, tally.size, tally.size, NONE
+        branch.node, branch.span, branch.live, branch.parent = node, tally.span, tally.span, NONE
         branch.earlier, tally.latest = tally.latest, tally.place
         branch.depth = 0
         if parent != NONE:
             branch.parent = tallies[parent].place
-            tallies[parent].free += tally.size
+            tallies[parent].free += tally.span
             branch.depth = forest[branch.parent].depth + 1
-            tally.score += tally.size * branch.depth
+            tally.score += tally.span * branch.depth
     return len(tree)
 
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Bools, Floats, Ints
-from planner.routing.compiling import inline, inner, integer, kernel
+from planner.routing.compiling import inline, inner, integer, kernel, record
 from planner.routing.index.hub_labels import HubLabels
 from planner.routing.index.tangent_graph import TangentGraph
-from planner.routing.mesh import NONE
+from planner.routing.mesh import NONE, Records
 from planner.routing.sight import STRAIGHT
-from planner.routing.workspace import Workspace, pop, push
+from planner.routing.workspace import Queue, new_queue, pop, push
 
 BLOCK = 16
 # Sums of the same steps in another order differ by less than this.
@@ -35,6 +35,25 @@ class GrowingLabels(NamedTuple):
 
 
 BYTES_PER_LABEL = 20
+# `g` is the best length so far, and `settled` the length at which the node joined the tree.
+_VISIT = record(g="f8", settled="f8", arriving="f4", parent="i4", taut="?")
+
+
+class Tree(NamedTuple):
+    """A search from one root. Between searches, `visits.g` and `to_hub` are infinite."""
+
+    nodes: Ints  # those in the tree, nearest first
+    visits: Records  # _VISIT, by node
+    to_hub: Floats  # by node: the root's own labels
+    touched: Ints  # the nodes whose `g` is to be put back
+    queue: Queue
+
+
+def new_tree(nodes: int) -> Tree:
+    visits = np.zeros(nodes, _VISIT)
+    visits["g"] = np.inf
+    listed, touched = np.empty((2, nodes + 1), np.int32)
+    return Tree(listed, visits, np.full(nodes, np.inf), touched, new_queue(nodes))
 
 
 def new_labels(nodes: int, blocks: int) -> GrowingLabels:
@@ -52,74 +71,70 @@ def new_labels(nodes: int, blocks: int) -> GrowingLabels:
 
 
 @inline
-def _is_covered(growing: GrowingLabels, through: Floats, node: int, length: float) -> bool:
+def _is_covered(growing: GrowingLabels, to_hub: Floats, node: int, length: float) -> bool:
     block, left, length = node, growing.sizes[node], length * _AS_SHORT
     while left > 0:
         begin = np.uint64(block * BLOCK)
         for i in range(begin, begin + np.uint64(min(left, BLOCK))):
-            if through[growing.hub[i]] + growing.length[i] <= length:
+            if to_hub[growing.hub[i]] + growing.length[i] <= length:
                 return True
         block, left = growing.next_block[block], left - BLOCK
     return False
 
 
 @inner
-def _spread(growing: GrowingLabels, through: Floats, node: int, offset: float) -> None:
-    """Copy a node's labels into `through`, or wipe them with an infinite offset."""
+def _spread(growing: GrowingLabels, to_hub: Floats, node: int, offset: float) -> None:
+    """Copy a node's labels into `to_hub`, or wipe them with an infinite offset."""
     block = node
     for k in range(growing.sizes[node]):
         if k and k % BLOCK == 0:
             block = growing.next_block[block]
-        through[growing.hub[block * BLOCK + k % BLOCK]] = (
+        to_hub[growing.hub[block * BLOCK + k % BLOCK]] = (
             growing.length[block * BLOCK + k % BLOCK] + offset
         )
 
 
 @inner
-def grow_tree(graph: TangentGraph, growing: GrowingLabels, work: Workspace, root: int) -> int:
-    """List in `work.route`, nearest first, the nodes that no hub yet serves from the root.
-
-    Returns their number. `work.visits` keeps their parents and `settled` lengths.
-    """
-    visits, queue = work.visits, work.queue
-    _spread(growing, work.through, root, 0.0)
+def grow_tree(graph: TangentGraph, growing: GrowingLabels, tree: Tree, root: int) -> int:
+    """Grow the tree of the nodes that no hub yet serves from the root, and count them."""
+    visits, queue = tree.visits, tree.queue
+    _spread(growing, tree.to_hub, root, 0.0)
     visits[root].g, visits[root].parent, visits[root].taut = 0, NONE, True
-    visits[root].arriving = -2  # any way out is taut
-    work.touched[0], touched, count = root, 1, 0
+    tree.touched[0], touched, count = root, 1, 0
     queued = push(queue, integer(0), root, 0.0)
     while queued:
         queued -= 1
         node = pop(queue, queued)
         here = visits[node]
-        if not here.taut or _is_covered(growing, work.through, node, here.g):
+        if not here.taut or _is_covered(growing, tree.to_hub, node, here.g):
             continue
-        work.route[count], here.settled = node, here.g
+        tree.nodes[count], here.settled = node, here.g
         count += 1
         g, arriving = here.g, here.arriving
         for edge in graph.edges[graph.first[node] : graph.first[node + 1]]:
             there = visits[edge.node]
             if g + edge.length < there.g:
-                work.touched[touched] = edge.node
+                tree.touched[touched] = edge.node
                 touched += there.g == np.inf
                 there.g, there.parent, there.arriving = g + edge.length, node, edge.arriving
                 # A slack path is not shortest, but it still rules out any that is longer.
-                there.taut = abs(edge.leaving - arriving) >= STRAIGHT
+                there.taut = node == root or abs(edge.leaving - arriving) >= STRAIGHT
                 if there.taut:
                     queued = push(queue, queued, integer(edge.node), there.g)
-    for node in work.touched[:touched]:
+    for node in tree.touched[:touched]:
         visits[node].g = np.inf
-    _spread(growing, work.through, root, np.inf)
+    _spread(growing, tree.to_hub, root, np.inf)
     return count
 
 
 @kernel
 def add_hubs(
-    graph: TangentGraph, growing: GrowingLabels, work: Workspace, hubs: Ints, stop: Bools
+    graph: TangentGraph, growing: GrowingLabels, tree: Tree, hubs: Ints, stop: Bools
 ) -> bool:
     """Returns whether their labels fitted."""
     for hub in hubs:
-        for node in work.route[: grow_tree(graph, growing, work, hub)]:
-            count, visit = growing.sizes[node], work.visits[node]
+        for node in tree.nodes[: grow_tree(graph, growing, tree, hub)]:
+            count, visit = growing.sizes[node], tree.visits[node]
             if count and count % BLOCK == 0:
                 if growing.blocks_used[0] == len(growing.next_block):
                     return False
@@ -136,7 +151,7 @@ def add_hubs(
 
 
 @kernel
-def pack(growing: GrowingLabels, work: Workspace, index: HubLabels, slots: Ints) -> None:
+def pack(growing: GrowingLabels, queue: Queue, index: HubLabels, slots: Ints) -> None:
     """Copy each node's labels, less its own, into the index in order of angle."""
     for node in range(len(growing.sizes)):
         block, queued = node, integer(0)
@@ -145,11 +160,11 @@ def pack(growing: GrowingLabels, work: Workspace, index: HubLabels, slots: Ints)
                 block = growing.next_block[block]
             slots[k] = i = block * BLOCK + k % BLOCK
             if growing.hub[i] != node:
-                queued = push(work.queue, queued, k, np.float64(growing.angle[i]))
+                queued = push(queue, queued, k, np.float64(growing.angle[i]))
         index.first[node + 1] = index.first[node] + queued
         for j in range(index.first[node], index.first[node + 1]):
             queued -= 1
-            i, label = slots[pop(work.queue, queued)], index.labels[j]
+            i, label = slots[pop(queue, queued)], index.labels[j]
             label.hub, label.length, label.angle = (
                 growing.hub[i],
                 growing.length[i],

@@ -2,17 +2,13 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from planner.geometry.predicates import Bools, Ints
-from planner.routing.compiling import kernel
+from planner.routing.compiling import kernel, record
 from planner.routing.mesh import Mesh, Records
 from planner.routing.sight import STRAIGHT, is_tangent, seen_from_node
 from planner.routing.workspace import Workspace
 
-EDGE = np.dtype(
-    [("length", "f8"), ("leaving", "f4"), ("arriving", "f4"), ("node", "u4")], align=True
-)
+EDGE = record(length="f8", leaving="f4", arriving="f4", node="u4")
 _MOST_STEPS = 300_000_000
 
 
@@ -24,13 +20,14 @@ class TangentGraph(NamedTuple):
 @kernel
 def fill_graph(mesh: Mesh, work: Workspace, graph: TangentGraph, stop: Bools) -> bool:
     """Returns whether all the edges fitted, and could be found in reasonable time."""
-    count, seen = 0, work.near_start
+    count, seen = 0, work.near_node
     for origin in range(len(mesh.nodes)):
         width = mesh.nodes[origin].width
         split = min(width - STRAIGHT, STRAIGHT)
         for low, high in (0.0, split), (STRAIGHT, width):
             found = seen_from_node(mesh, work, origin, low, high, seen)
-            if count + found > len(graph.edges) or work.steps[0] > _MOST_STEPS or stop[0]:
+            too_slow = work.counters[0].steps > _MOST_STEPS
+            if count + found > len(graph.edges) or too_slow or stop[0]:
                 return False
             for sighting in seen[:found]:
                 edge = graph.edges[count]

@@ -9,16 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Bools, Ints
-from planner.routing.compiling import inline, inner, integer, kernel
+from planner.routing.compiling import inline, inner, integer, kernel, record
 from planner.routing.mesh import NONE, Mesh, Records, next_side, previous_side, round_apex
 from planner.routing.orientation import orientation
 from planner.routing.sight import STRAIGHT, angle_at, is_tangent
 
 # A wedge from a node, between the rays through the vertices of two gates.
-VIEW = np.dtype([("node", "u4"), ("right", "u4"), ("left", "u4")])
-_PENDING = np.dtype(
-    [("side", "i4"), ("right", "u4"), ("left", "u4"), ("low", "f4"), ("high", "f4")]
-)
+VIEW = record(node="u4", right="u4", left="u4")
+_PENDING = record(side="i4", right="u4", left="u4", low="f4", high="f4")
 
 
 class Views(NamedTuple):
@@ -32,17 +30,18 @@ NO_VIEWS = Views(np.empty(0, np.int64), np.empty(0, VIEW))
 def build_views(mesh: Mesh, memory: float, stop: Bools) -> Views:
     """NO_VIEWS if they would take more than `memory` bytes."""
     pending, most = np.empty(len(mesh.region) + 2, _PENDING), int(memory // VIEW.itemsize)
-    counts = np.zeros(len(mesh.region) + 1, np.int64)
-    if not _sweep(mesh, Views(counts, NO_VIEWS.wedges), pending, most, stop):
+    counts = np.zeros(len(mesh.region), np.int64)
+    if not _sweep(mesh, NO_VIEWS, counts, pending, most, stop):
         return NO_VIEWS
-    ends = np.cumsum(-counts)
-    views = Views(ends, np.empty(ends[-1], VIEW))
-    return views if _sweep(mesh, views, pending, most, stop) else NO_VIEWS
+    views = Views(np.concatenate([[0], np.cumsum(counts)]), np.empty(counts.sum(), VIEW))
+    return views if _sweep(mesh, views, np.zeros_like(counts), pending, most, stop) else NO_VIEWS
 
 
 @kernel
-def _sweep(mesh: Mesh, views: Views, pending: Records, most: int, stop: Bools) -> bool:
-    """Count each wedge off its triangle's `first`, and store it there if there is any room."""
+def _sweep(
+    mesh: Mesh, views: Views, counts: Ints, pending: Records, most: int, stop: Bools
+) -> bool:
+    """Count the wedges that reach each triangle, and store them unless `views` is NO_VIEWS."""
     gates = mesh.gates
     for origin in range(len(mesh.nodes)):
         here, waiting = mesh.nodes[origin], integer(0)
@@ -50,7 +49,7 @@ def _sweep(mesh: Mesh, views: Views, pending: Records, most: int, stop: Bools) -
         while side != NONE:
             right, left, onward = next_side(side), previous_side(side), round_apex(gates, side)
             high = here.width if onward == NONE else angle_at(here, gates[left].x, gates[left].y)
-            _record(views, side, origin, right, left)
+            _record(views, counts, side, origin, right, left)
             waiting = _follow(pending, waiting, here, gates[right].left, right, left, low, high)
             side, low = onward, high
         while waiting:
@@ -58,7 +57,7 @@ def _sweep(mesh: Mesh, views: Views, pending: Records, most: int, stop: Bools) -
             wedge = pending[waiting]
             side, right, left = integer(wedge.side), integer(wedge.right), integer(wedge.left)
             gate, low, high = gates[side], np.float64(wedge.low), np.float64(wedge.high)
-            _record(views, side, origin, right, left)
+            _record(views, counts, side, origin, right, left)
             if _turn(here, gates[right], gate.x, gate.y) <= 0:
                 wedge.side, waiting = gate.left, waiting + (gate.left != NONE)
             elif _turn(here, gates[left], gate.x, gate.y) >= 0:
@@ -78,11 +77,12 @@ def _turn(here: Records, through: Records, x: float, y: float) -> float:
 
 
 @inline
-def _record(views: Views, side: int, origin: int, right: int, left: int) -> None:
-    views.first[side // 3] -= 1
+def _record(views: Views, counts: Ints, side: int, origin: int, right: int, left: int) -> None:
+    triangle = side // 3
     if len(views.wedges):
-        view = views.wedges[views.first[side // 3]]
+        view = views.wedges[views.first[triangle] + counts[triangle]]
         view.node, view.right, view.left = origin, right, left
+    counts[triangle] += 1
 
 
 @inline
