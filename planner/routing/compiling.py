@@ -33,17 +33,20 @@ def _cache_folder() -> str:
     return str(Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("planner"), name))
 
 
-class _Cache(caching.FunctionCache):
+_NumbaCache: Any = caching.FunctionCache  # it has no types
+
+
+class _Cache(_NumbaCache):  # type: ignore[misc]
     """The cache only saves time, so a full disk or a damaged file must not stop the work."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+            return super().load_overload(sig, target_context)
         return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
+            super().save_overload(sig, data)
 
 
 _CACHE = _cache_folder()

@@ -28,6 +28,7 @@ NO_LABELS = HubLabels(np.empty(0, np.int64), np.empty(0, LABEL), np.empty(0, np.
 
 
 _FIRST_SHARE = 0.1
+_ANY_ANGLE = 8.0  # two full turns
 
 
 @inner
@@ -99,7 +100,7 @@ def _first_limit(index: HubLabels, work: Workspace, near_end: Records) -> float:
         least, total = min(least, sighting.bound), total + sighting.bound
         # Nothing waits for this read, so all the runs are fetched from memory at once.
         first = max(_taut_run(index.first, sighting)[0], 0)
-        work.counters[0].read_ahead = index.labels[np.uint64(first)].length
+        work.counters[0].read_ahead += index.labels[np.uint64(first)].length
     return least + _FIRST_SHARE * (total / len(near_end) - least) if len(near_end) else 0.0
 
 
@@ -107,10 +108,13 @@ def _first_limit(index: HubLabels, work: Workspace, near_end: Records) -> float:
 def _taut_run(first: Ints, corner: Records) -> tuple[int, int, int, float, float]:
     """Where to begin and end reading a corner's labels, the step, and the angles that are taut."""
     begin, end = first[np.uint64(corner.node)], first[np.uint64(corner.node + 1)]
-    if corner.arriving < STRAIGHT:
-        return end - 1, begin - 1, -1, corner.arriving + STRAIGHT, np.inf
-    both_ways = corner.arriving <= 4 - STRAIGHT
-    return begin, end, 1, -np.inf, np.inf if both_ways else corner.arriving - STRAIGHT
+    # Arithmetic in place of branches, which could not be predicted.
+    backwards = integer(corner.arriving < STRAIGHT)
+    both_ways = (corner.arriving >= STRAIGHT) & (corner.arriving <= 4 - STRAIGHT)
+    low = backwards * (corner.arriving + STRAIGHT)
+    high = corner.arriving - STRAIGHT + _ANY_ANGLE * (backwards | both_ways)
+    span = end - begin
+    return begin + backwards * (span - 1), end - backwards * (span + 1), 1 - 2 * backwards, low, high
 
 
 @inner
