@@ -7,7 +7,7 @@ from planner.errors import BlockedEnd, InputError, NoPath, PlannerError
 from planner.formats import dumps, editable, examples, load, loads, save
 from planner.problems import Graph, Grid, Lesson, solve, trace
 from planner.scene import Path, Scene
-from planner.search import Problem, Trace
+from planner.search import Entry, Problem, Trace
 
 if TYPE_CHECKING:
     from planner.classroom.class_sets import class_set
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from planner.classroom.reviewing import review
     from planner.render.exports import export
     from planner.render.plots.plot import plot
-    from planner.render.sheets.worksheets import worksheet
     from planner.render.wording import instructions
+    from planner.render.worksheets import worksheet
     from planner.routing import Router
 
 # These load on first use, as matplotlib and numba are slow to import.
@@ -32,11 +32,12 @@ _LAZY = {
     "instructions": "render.wording",
     "plot": "render.plots.plot",
     "review": "classroom.reviewing",
-    "worksheet": "render.sheets.worksheets",
+    "worksheet": "render.worksheets",
 }
 
 __all__ = [
     "BlockedEnd",
+    "Entry",
     "Graph",
     "Grid",
     "InputError",
@@ -68,10 +69,12 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'planner' has no attribute {name!r}")
-    return getattr(import_module(f"planner.{_LAZY[name]}"), name)
+if not TYPE_CHECKING:  # or a type checker would take any misspelt name for Any
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'planner' has no attribute {name!r}")
+        return getattr(import_module(f"planner.{_LAZY[name]}"), name)
 
 
 def __dir__() -> list[str]:

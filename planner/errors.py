@@ -1,4 +1,8 @@
-"""The exceptions that planner raises on purpose."""
+"""The exceptions that planner raises on purpose.
+
+A message names an argument in backticks, as Python writes it: `snap=True`, or `within=` for any
+value. The command line turns those into its flags.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -20,6 +24,10 @@ class InputError(PlannerError, ValueError):
 
 class BlockedEnd(InputError):
     """A start or finish lies outside the free space."""
+
+
+class TooLong(InputError):
+    """A search ran past the limit on its rows."""
 
 
 class NoPath(PlannerError):
@@ -51,6 +59,12 @@ def suggest(word: object, known: Iterable[str]) -> str:
     for match in get_close_matches(str(word)[:100], known[:5000], n=1):
         return f"did you mean {match!r}?"
     return "use one of " + ", ".join(known[:12]) + (", ..." if len(known) > 12 else "")
+
+
+def check_keywords(given: Iterable[str], known: Iterable[str]) -> None:
+    """Do for **options what Python does for parameters that are spelt out."""
+    for name in sorted(set(given) - set(known)):
+        raise TypeError(f"unexpected keyword argument {name!r}; {suggest(name, known)}")
 
 
 def choice(word: object, known: Iterable[str], what: str) -> str:

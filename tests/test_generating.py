@@ -4,7 +4,7 @@ from hypothesis import settings
 
 import planner
 from planner.classroom.generating.specification import greedy_cost
-from planner.render.sheets.worksheets import Worksheet
+from planner.render.sheets.worksheet import Worksheet
 
 SEEDS = 200 if settings().max_examples > 1000 else 12
 
@@ -29,7 +29,7 @@ def test_seeds_in_a_row_give_different_exercises_that_meet_their_order(kind, exp
         )
         assert any(row.crossed_out for row in lesson.rows)
         if kind == "puzzle":
-            assert Worksheet(lesson, paper="letter").distances == "ruler"
+            assert Worksheet(lesson, paper="letter").exhibit.distances == "ruler"
 
 
 @pytest.mark.parametrize("kind", ["puzzle", "graph", "grid"])

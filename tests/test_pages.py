@@ -15,7 +15,8 @@ import planner
 from planner.render.diagrams.diagram import View
 from planner.render.exports import trace_bytes
 from planner.render.page.graphics import Line, Text
-from planner.render.sheets.worksheets import Worksheet
+from planner.render.sheets.worksheet import Worksheet
+from planner.render.writers.layout import lay_out
 
 AWKWARD = planner.Graph(
     [
@@ -34,6 +35,10 @@ def lesson(name, **rules):
     return planner.trace(planner.load(f"example:{name}"), **rules)
 
 
+def pages(sheet, filled):
+    return lay_out(sheet.document(filled))
+
+
 def texts(page):
     return [mark for mark in page.graphics if isinstance(mark, Text) and mark.text]
 
@@ -49,7 +54,7 @@ def words(pages):
 )
 def test_no_text_overlaps_another_or_leaves_the_page(name, layout, paper):
     sheet = Worksheet(lesson(name), layout=layout, paper=paper)
-    for page in sheet.pages(False) + sheet.pages(True):
+    for page in pages(sheet, False) + pages(sheet, True):
         boxes = [shapely.box(*text.bounds(-0.05)) for text in texts(page)]
         assert shapely.box(8, 8, page.width - 8, page.height - 8).contains(
             shapely.GeometryCollection(boxes).envelope
@@ -62,7 +67,7 @@ def test_labels_keep_clear_of_outlines_on_touching_shapes():
     squares = [shapely.box(x, x, x + 2, x + 2) for x in (0, 2, 4)]
     scene = planner.Scene(squares, (0, 5), (6, 1), walls=[[(6, 6), (7, 3), (9, 4)]], unit="cm")
     trace = planner.trace(scene)
-    diagram = Worksheet(trace).diagram
+    diagram = Worksheet(trace).exhibit.diagram
     marks = diagram.draw(View.at(trace, list(trace.steps())[-1]))
     outlines = shapely.MultiLineString(
         [m.points for m in marks if isinstance(m, Line) and m.width == 0.3]
@@ -75,9 +80,9 @@ def test_labels_keep_clear_of_outlines_on_touching_shapes():
 
 def test_a_scene_in_centimetres_prints_at_true_scale():
     sheet = Worksheet(lesson("puzzle"))
-    (x0, y0), (x1, y1) = sheet.diagram.route("Start", "Finish")
+    (x0, y0), (x1, y1) = sheet.exhibit.diagram.route("Start", "Finish")
     assert (x1 - x0, y0 - y1) == pytest.approx((150, 13))
-    assert "must be 5 cm long" in words(sheet.pages(False))
+    assert "must be 5 cm long" in words(pages(sheet, False))
 
 
 def test_a_wide_scene_turns_the_page_and_a_larger_one_prints_coordinates():
@@ -86,24 +91,24 @@ def test_a_wide_scene_turns_the_page_and_a_larger_one_prints_coordinates():
             planner.trace(planner.Scene([[(5, -3), (9, 0), (5, 4)]], (0, 0), (width, 0), unit="cm"))
         )
 
-    assert (sheet(24).size, sheet(24).distances) == ((297, 210), "ruler")
-    assert "Finish (40, 0)" in words(sheet(40).pages(False))
+    assert (sheet(24).exhibit.paper, sheet(24).exhibit.distances) == ((297, 210), "ruler")
+    assert "Finish (40, 0)" in words(pages(sheet(40), False))
 
 
 def test_the_blank_sheet_states_the_rules_and_gives_nothing_away():
     trace = lesson("puzzle", ties="last-in")
-    blank = words(Worksheet(trace).pages(False))
+    blank = words(pages(Worksheet(trace), False))
     assert "rounded down" in blank and "put on Open last" in blank
     assert not re.search(r"\d\.\d\d", blank)
 
 
 def test_long_tables_repeat_their_headings():
-    pages = Worksheet(lesson("navigation-grid"), layout="table").pages(True)
-    assert len(pages) > 1 and all("Total f" in words([page]) for page in pages)
+    key = pages(Worksheet(lesson("navigation-grid"), layout="table"), True)
+    assert len(key) > 1 and all("Total f" in words([page]) for page in key)
 
 
 def test_the_key_states_the_true_shortest_when_the_search_misses_it():
-    key = words(Worksheet(lesson("better-path-found-late", revisit="never")).pages(True))
+    key = words(pages(Worksheet(lesson("better-path-found-late", revisit="never")), True))
     assert "= 14" in key and "S → A → B → C → D → G at 11" in key
 
 
@@ -159,7 +164,7 @@ def test_loops_two_way_edges_and_given_positions_are_drawn():
     graph = planner.Graph(
         edges, "S", "G", directed=True, positions={"S": (0, 0), "A": (1, 0), "G": (2, 0)}
     )
-    diagram = Worksheet(planner.trace(graph)).diagram
+    diagram = Worksheet(planner.trace(graph)).exhibit.diagram
     assert diagram.at["S"][0] < diagram.at["A"][0] < diagram.at["G"][0]
     assert shapely.LineString(diagram.route("S", "G")).distance(shapely.Point(diagram.at["A"])) > 6
     assert not shapely.LineString(diagram.route("S", "A")).intersects(

@@ -1,5 +1,6 @@
 import _thread
 import math
+import os
 import pickle
 import subprocess
 import sys
@@ -164,6 +165,24 @@ def test_an_interrupt_tells_running_kernels_to_stop():
     with pytest.raises(KeyboardInterrupt):
         workers.run_jobs(task, [None])
     assert told.wait(60)
+
+
+def test_the_kernels_give_the_same_answers_uncompiled(rubble, tmp_path):
+    scene, starts, finishes = rubble[0].within((0, 0, 12, 12)), *np.array(rubble[1:])[:, ::8] / 4
+    (tmp_path / "job").write_bytes(pickle.dumps((scene, starts, finishes)))
+    program = (
+        "import pickle; from test_router import outcome, routers; "
+        "scene, a, b = pickle.load(open('job', 'rb')); every = routers(scene); "
+        "found = [r.lengths(a, b) for r in every]; "
+        "found += [[outcome(r.path, *ends) or float('inf') for ends in zip(a, b)] for r in every]; "
+        "pickle.dump(found, open('job', 'wb'))"
+    )
+    plain = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": os.path.dirname(__file__)}
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=plain, check=True)
+    expected = planner.Router(scene).lengths(starts, finishes)
+    assert np.isfinite(expected).sum() > 30
+    for lengths in pickle.loads((tmp_path / "job").read_bytes()):
+        assert lengths == pytest.approx(expected)
 
 
 def test_classroom_work_never_imports_numba():

@@ -6,23 +6,25 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from planner.classroom.generating.generate import fulfil
+from planner.classroom.generating.generate import GenerateOptions, fulfil
 from planner.classroom.generating.specification import Specification
-from planner.errors import InputError, about
+from planner.errors import InputError, about, check_keywords
 from planner.formats import dumps, load
-from planner.formats.class_folders import ClassFolder, Variant, captions, record_bytes
-from planner.formats.files import FilePath, write_files
-from planner.formats.settings import text_of
+from planner.formats.class_folders import TOPIC, ClassFolder, Variant, captions, record_bytes
+from planner.formats.files import FilePath
+from planner.formats.outputs import recover, write_folder
 from planner.formats.tables.rosters import Student, enrol, read_roster
 from planner.problems import trace
 from planner.render.page.fonts import families
 from planner.render.page.graphics import Page
 from planner.render.page.printing import pdf
 from planner.render.sheets.answer_list import answer_list
-from planner.render.sheets.worksheets import Worksheet
+from planner.render.sheets.worksheet import Worksheet
 from planner.render.tables import csv_table
+from planner.render.writers.layout import lay_out
+from planner.text import optional_text, text_of
 
 Progress = Callable[[str, float], None]
 _PILOTS = 7
@@ -33,46 +35,54 @@ def class_set(
     roster: FilePath | Sequence[str] | int,
     folder: FilePath,
     *,
-    kind: str = "puzzle",
-    seed: int | str = 0,
+    kind: str | None = None,
+    seed: int | str | None = None,
     title: str | None = None,
     layout: str | None = None,
-    paper: str = "a4",
+    paper: str | None = None,
     distances: str | None = None,
     add: bool = False,
     overwrite: bool = False,
     progress: Progress | None = None,
-    **specification: Any,
+    **options: Unpack[GenerateOptions],
 ) -> dict[Variant, range]:
     """Write sheets, keys, answers, blank tables and problems. Returns each new sheet's pages.
 
-    `roster` is a file, a list of names, or a number of unnamed sheets. `specification` is as for
-    `generate`. With `add`, students who are new join an existing set under its own settings.
+    Args:
+        roster: A CSV or xlsx file, a list of names, or a number of unnamed sheets.
+        folder: Where the set goes.
+        kind: puzzle (the default), graph or grid.
+        seed: A student's problem follows from this, and from their name and id.
+        title: The heading of every sheet.
+        layout: As for `worksheet`; table by default.
+        paper: As for `worksheet`.
+        distances: As for `worksheet`.
+        add: Whether students who are new join an existing set, under its own settings.
+        overwrite: Whether an existing set is replaced.
+        progress: Called with a task's name and the fraction done.
+        options: As for `generate`.
     """
+    check_keywords(options, GenerateOptions.__annotations__)
     report, place = progress or (lambda task, fraction: None), ClassFolder(folder)
     students, inputs = _students(roster)
-    if add and overwrite:
-        raise InputError("--add and --overwrite contradict each other; give one")
-    if not (add or overwrite) and any(
-        map(Path.exists, [place.record, place.sheets, place.keys, place.answers])
-    ):
-        with about(folder):
-            raise InputError(
-                "a class set is here already; use --add for late students, --overwrite to "
-                "replace it, or another folder"
-            )
+    _check_place(place, add, overwrite)
+    title, sheet = (
+        optional_text(title, "the title"),
+        {"layout": layout, "paper": paper, "distances": distances},
+    )
     if add:
         settings, variants = place.read()
+        _check_agreement(settings, {"kind": kind, "seed": seed, "title": title, **sheet}, options)
     else:
-        asked = _matched(Specification.of(kind, **specification), seed, report)
-        sheet = {"layout": layout or "table", "paper": paper, "distances": distances}
+        asked, seed, variants = Specification.of(kind or "puzzle", **options), seed or 0, []
+        if distances and asked.kind != "puzzle":
+            raise InputError(f"`distances=` is for puzzles; the costs of a {kind} are printed")
         settings = {
             "seed": seed,
-            "title": title and text_of(title, "the title"),
-            "order": asked.document(),
-            "sheet": sheet,
+            "title": title,
+            "order": _matched(asked, seed, report).document(),
+            "sheet": sheet | {"layout": layout or "table", "paper": paper or "a4"},
         }
-        variants = []
     kind = settings["order"]["kind"]
     problems = {variant: load(place.problem(variant, kind)) for variant in variants}
     late = _newcomers(students, [variant.student for variant in variants])
@@ -83,11 +93,42 @@ def class_set(
         if not i:
             Worksheet(trace(problem), **settings["sheet"])  # refuses a bad option early
     files, pages = _publish(place, settings, problems, variants, report)
-    stale = _old_files(place) if overwrite else []
-    write_files(files, inputs, make_folders=True)
-    for file in set(stale) - set(files):
-        file.unlink(missing_ok=True)
+    write_folder(
+        place.root, files, inputs, topic=TOPIC, outdated=None if add else _old_files(place)
+    )
     return pages
+
+
+def _check_place(place: ClassFolder, add: bool, overwrite: bool) -> None:
+    if add and overwrite:
+        raise InputError("`add=True` and `overwrite=True` contradict each other; give one")
+    recover(place.root)
+    taken = any(file.exists() for file in (place.record, place.sheets, place.keys, place.answers))
+    if taken and not (add or overwrite):
+        with about(place.root):
+            raise InputError(
+                "a class set is here already; use `add=True` for late students, `overwrite=True` "
+                "to replace it, or another folder"
+            )
+
+
+def _check_agreement(
+    settings: dict[str, Any], given: dict[str, Any], options: GenerateOptions
+) -> None:
+    """Late students get the set's own settings, so an option may only repeat one of those."""
+    own = Specification.of(**settings["order"])
+    stored = {"kind": own.kind, "seed": settings["seed"], "title": settings["title"]}
+    stored |= settings["sheet"]
+    differing = [
+        name
+        for name, value in given.items()
+        if value is not None and str(value).casefold() != str(stored[name]).casefold()
+    ]
+    for name in [*differing, *own.contradicted_by(options)]:
+        raise InputError(
+            f"the set was made with another `{name}=`, and late students get the same as the "
+            "rest; leave that out, or make a new set"
+        )
 
 
 def _students(roster: Any) -> tuple[list[Student], list[FilePath]]:
@@ -148,8 +189,7 @@ def _variant_for(
             signs[byte % len(signs)]
             for signs, byte in zip([_LETTERS, _LETTERS, _DIGITS, _LETTERS, _LETTERS], digest)
         )
-        problem = fulfil(specification, digest.hex(), patient=True)
-        problem.title = settings["title"] or problem.title
+        problem = fulfil(specification, digest.hex(), patient=True, title=settings["title"])
         twins = (other for other in taken.values() if other.start == problem.start)
         if code not in codes and all(dumps(other) != dumps(problem) for other in twins):
             break
@@ -168,14 +208,14 @@ def _publish(
         report("Laying out pages", i / len(problems))
         lesson = trace(problem)
         worksheet = Worksheet(lesson, **settings["sheet"])
-        pages = worksheet.pages(False, name, variant.code)
+        pages = lay_out(worksheet.document(False, name, variant.code))
         pages += [pages[0]._replace(graphics=[])] * (len(pages) % 2)  # the next starts a fresh leaf
         if variant not in earlier:
             new_pages[variant] = range(len(sheets) + 1, len(sheets) + len(pages) + 1)
             files[place.table(variant)] = csv_table(lesson, blank=True)
             files[place.problem(variant, settings["order"]["kind"])] = dumps(problem)
         sheets += pages
-        keys += worksheet.pages(True, name, variant.code)
+        keys += lay_out(worksheet.document(True, name, variant.code))
         answers.append((name, variant.code, lesson))
 
     def reported(task: str, pages: list[Page]) -> Iterator[Page]:
@@ -191,11 +231,10 @@ def _publish(
 
 
 def _old_files(place: ClassFolder) -> list[Path]:
-    """What belonged to the set being replaced. A table that someone has filled in stays."""
+    """What belonged to the set being replaced."""
     try:
         settings, variants = place.read()
     except InputError:
         return []
-    tables = [file for file in map(place.table, variants) if file.is_file()]
-    blank = [file for file in tables if len(file.read_bytes().splitlines()) <= 2]
-    return blank + [place.problem(variant, settings["order"]["kind"]) for variant in variants]
+    problems = [place.problem(variant, settings["order"]["kind"]) for variant in variants]
+    return [*map(place.table, variants), *problems]

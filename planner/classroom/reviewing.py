@@ -5,24 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
-import numpy as np
-import shapely
-
-from planner.classroom.close_calls import (
-    close_paths,
-    close_sight_lines,
-    close_totals,
-    one_millimetre,
-)
-from planner.errors import InputError
-from planner.geometry.shapes import geometry_of
-from planner.problems import Lesson, LetteredScene, exercise_of, trace
+from planner.classroom.close_calls import close_paths, close_totals
+from planner.errors import InputError, TooLong
+from planner.problems import AnyProblem, Lesson, TraceOptions, exercise_of, trace
+from planner.problems.heuristics import Heuristic
 from planner.problems.numbers import EXACT, ZERO, exact, half_up, plain
 from planner.problems.tracing import SAME_LENGTH
-from planner.render.wording import chain, listed, notes
+from planner.render.wording import notes
 from planner.search import REVISIT, TIES, Cost, Point, Problem, Search
+from planner.text import chain, listed
 
 MAX_POINTS = 2500
 Edges = Sequence[tuple[Point, Point, Cost]]
@@ -66,18 +59,28 @@ class Review:
         }
 
 
-def review(problem: Any, *, compare: Mapping[str, Any] | None = None, **rules: Any) -> Review:
+def review(
+    problem: AnyProblem,
+    *,
+    compare: Mapping[str, Heuristic] | None = None,
+    **options: Unpack[TraceOptions],
+) -> Review:
     """Find what would trouble a class, and compare the work under several heuristics.
 
-    `problem` and `rules` are as for `trace`. `compare` maps captions to further heuristics.
+    Args:
+        problem: Anything that `trace` takes, or what it returns.
+        compare: Further heuristics, by caption.
+        options: As for `trace`.
     """
-    exercise = exercise_of(problem, rules.pop("start", None), rules.pop("finish", None))
+    if isinstance(problem, Lesson):
+        problem, options = trace(problem, **options), {}
+    exercise = exercise_of(problem, options.pop("start", None), options.pop("finish", None))
     if len(exercise.points) > MAX_POINTS:
         raise InputError(
             f"{len(exercise.points):,} points are too many to review (the limit is "
-            f"{MAX_POINTS:,}); use `planner solve` for the shortest path"
+            f"{MAX_POINTS:,}); use `planner.solve` for the shortest path"
         )
-    lesson = trace(exercise, **rules)
+    lesson = problem if isinstance(problem, Lesson) else trace(exercise, **options)
     with localcontext(EXACT):
         printed = [
             (a, b, cost) for a in exercise.points for b, cost in lesson.problem.successors(a)
@@ -106,9 +109,7 @@ def findings_of(lesson: Lesson) -> list[Finding]:
             *_paths(lesson, edges, to_goal),
             *_ties(lesson),
         ]
-        return findings + list(
-            _ruler(lesson, exercise) if isinstance(exercise, LetteredScene) else ()
-        )
+        return findings + list(_ruler(lesson) if exercise.measured else ())
 
 
 def passes(findings: Sequence[Finding]) -> bool:
@@ -129,15 +130,11 @@ def distances_to(goals: Sequence[Point], edges: Edges) -> dict[Point, Cost]:
 
 
 def _effort(lesson: Lesson, caption: str, heuristic: Any) -> Effort:
-    rules: dict[str, Any] = {
-        "revisit": lesson.revisit,
-        "ties": lesson.ties,
-        "decimals": lesson.asked_decimals,
-    }
-    lesson.exercise.estimates(heuristic, 0)(lesson.exercise.start)  # a bad table is refused
+    if isinstance(heuristic, Mapping):
+        lesson.exercise.table(heuristic)  # a bad table is refused
     try:
-        other = trace(lesson.exercise, heuristic=heuristic, **rules)
-    except InputError:
+        other = trace(lesson, heuristic=heuristic)
+    except TooLong:
         return Effort(caption, None, None, None, False)
     return Effort(
         caption,
@@ -220,8 +217,9 @@ def _ties(lesson: Lesson) -> Iterator[Finding]:
         yield Finding("tie", message, points)
 
 
-def _ruler(lesson: Lesson, lettered: LetteredScene) -> Iterator[Finding]:
-    margin, show = one_millimetre(lettered), lesson.show
+def _ruler(lesson: Lesson) -> Iterator[Finding]:
+    exercise = lesson.exercise
+    margin, show = exercise.millimetre, lesson.show
     for step, row, rival in close_totals(lesson.steps(), exact(margin)):
         if 0 < rival.f - row.f < exact(margin):
             totals = f"{row.point} ({show(row.f)}) and {rival.point} ({show(rival.f)})"
@@ -239,26 +237,14 @@ def _ruler(lesson: Lesson, lettered: LetteredScene) -> Iterator[Finding]:
             (old.point,),
         )
 
-    margin *= lettered.plane_units
-    obstacles = [
-        geometry_of(s._replace(rings=tuple(map(lettered.domain.surface.to_plane, s.rings))))
-        for s in lettered.scene.shapes
-        if s.role == "obstacle"
-    ]
-    cores = shapely.union_all(obstacles).buffer(-margin / 2)
-    targets, seen = lettered.points[1:], set()
-    spots = np.array([lettered.xy(point) for point in targets])
-    for point in dict.fromkeys(p for p in lesson.expanded if not lettered.is_goal(p)):
-        for i in np.flatnonzero(
-            close_sight_lines(
-                lettered.xy(point), spots, lettered.graph.space.segments, cores, margin
-            )
-        ).tolist():
-            if (targets[i], point) not in seen:
-                seen.add((point, targets[i]))
-                state = "clear" if targets[i] in dict(lettered.steps(point)) else "blocked"
+    seen = set()
+    for point in dict.fromkeys(p for p in lesson.expanded if not exercise.is_goal(p)):
+        for target in exercise.grazed_from(point):
+            if (target, point) not in seen:
+                seen.add((point, target))
+                state = "clear" if target in dict(exercise.steps(point)) else "blocked"
                 message = (
-                    f"The line from {point} to {targets[i]} is {state}, but passes within a "
+                    f"The line from {point} to {target} is {state}, but passes within a "
                     "millimetre of a corner."
                 )
-                yield Finding("close sight line", message, (point, targets[i]))
+                yield Finding("close sight line", message, (point, target))

@@ -1,14 +1,20 @@
 """The `planner` command: a thin shell over the library."""
 
 import io
+import logging
+import os
 import sys
+import traceback
+from contextlib import suppress
 from importlib import metadata
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 import planner
 from planner.cli import batches, classroom, editor, lessons, paths, review
+from planner.cli.commands import command, drop_output
+from planner.cli.flags import FlagFormatter, in_flags
 from planner.cli.terminal import tell
 
 app = typer.Typer(
@@ -33,7 +39,7 @@ def overview(
 ) -> None:
     """Shortest paths among polygons, and worksheets that teach how A* finds them.
 
-    Exit status: 0 done, 1 no path exists, 2 input refused.
+    Exit status: 0 done, 1 no path exists, 2 input refused or output not written.
 
     Example: planner worksheet example:puzzle -o sheet.pdf --solution key.pdf
     """
@@ -48,7 +54,7 @@ def examples() -> None:
         print(f"example:{name:<24} {file}")
 
 
-for command in (
+for function in (
     paths.solve,
     lessons.trace,
     lessons.worksheet,
@@ -62,15 +68,32 @@ for command in (
     editor.serve,
     examples,
 ):
-    app.command()(command)
+    app.command()(command(function))
 
 
 def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # No window is ever opened, and matplotlib will not even load if this names a missing backend.
+    os.environ.pop("MPLBACKEND", None)
+    messages = logging.StreamHandler()
+    messages.setFormatter(FlagFormatter())
+    logging.getLogger("planner").addHandler(messages)
     try:
         app(prog_name="planner")
     except planner.InputError as error:
-        tell(f"planner: {error}")
-        sys.exit(2)
+        _fail(in_flags(error), 2)
+    except OSError as error:
+        drop_output()
+        _fail(f"{error.filename or 'the output'}: {error.strerror or error}", 2)
+    except Exception:  # Python's own status would be 1, which means "no path"
+        _fail(f"this is a fault in planner, not in your input:\n{traceback.format_exc()}", 70)
+    finally:
+        logging.getLogger("planner").removeHandler(messages)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    with suppress(OSError):
+        tell(f"planner: {message}")
+    sys.exit(status)

@@ -12,10 +12,11 @@ import planner
 from planner.cli import options as o
 from planner.cli.terminal import coordinates_line, progress, tell, wrote
 from planner.errors import about
-from planner.formats.files import check_outputs, format_of, json_text, write_files
+from planner.formats.files import format_of, json_text
+from planner.formats.outputs import check_outputs, write_files
 from planner.formats.scenes import geojson
 from planner.formats.tables import queries
-from planner.problems.lettered_scene import metres_in
+from planner.scene.units import metres_in
 
 Table = Annotated[str | None, o.output("The table (.csv). Without it, standard output.")]
 Memory = Annotated[float, Option(help="Megabytes that the query index may take.", metavar="MB")]
@@ -32,22 +33,20 @@ def route(
     paths: Annotated[
         str | None, Option(help="Write the paths too (.geojson).", metavar="FILE")
     ] = None,
-    clearance: o.Clearance = 0,
+    clearance: o.Clearance = None,
     snap: o.Snap = False,
     unit: o.Unit = None,
     memory: Memory = 1500,
     threads: Threads = None,
-    within: o.Within = None,
-    fence: o.Fence = True,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    reading: o.Shapes,
 ) -> None:
     """Find the length for each row of a table of queries.
 
     Example: planner route harbour.geojson trips.csv -o lengths.csv --paths paths.geojson
     """
     _check(output, paths, file, table)
-    scene = o.open_scene(file, planar, lonlat, within=within, fence=fence, clearance=clearance)
+    scene = reading.scene(file, clearance)
     asked = queries.read_queries(table, scene.coordinates == "lonlat")
     known = np.isfinite(asked.ends.sum(1))
     lengths, moved = np.full(len(known), np.inf), np.zeros((len(known), 2))
@@ -88,22 +87,20 @@ def matrix(
         str, Argument(metavar="POINTS", help="CSV or xlsx with name, x, y; or GeoJSON points.")
     ],
     output: Table = None,
-    clearance: o.Clearance = 0,
+    clearance: o.Clearance = None,
     snap: o.Snap = False,
     unit: o.Unit = None,
     memory: Memory = 1500,
     threads: Threads = None,
-    within: o.Within = None,
-    fence: o.Fence = True,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    reading: o.Shapes,
 ) -> None:
     """Find the table of shortest lengths between named points.
 
     Example: planner matrix harbour.geojson berths.csv -o distances.csv
     """
     _check(output, None, file, places)
-    scene = o.open_scene(file, planar, lonlat, within=within, fence=fence, clearance=clearance)
+    scene = reading.scene(file, clearance)
     names, xy, crs = queries.read_points(places, scene.coordinates == "lonlat")
     with about(places):
         queries.check_same_system(crs, scene)
@@ -141,4 +138,4 @@ def _deliver(
     tell(
         ", ".join(f"{count:,} {status}" for status, count in Counter(statuses).items()) or "No rows"
     )
-    tell(coordinates_line(scene))
+    tell(coordinates_line(scene.coordinates))

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import Counter
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -11,24 +12,40 @@ import planner
 from planner.cli import options as o
 from planner.cli.terminal import print_json, print_table, progress, tell, wrote
 from planner.errors import InputError, about
-from planner.formats.files import check_outputs, format_of
-from planner.render.wording import counted
+from planner.formats.files import format_of
+from planner.formats.outputs import check_outputs
+from planner.text import counted
 
 
-def _order(text: str, metavar: str) -> Any:
+def _wanted(text: str, metavar: str) -> Any:
     return Option(help=text, metavar=metavar, rich_help_panel="What to make")
 
 
-Seed = Annotated[int, _order("The same seed gives the same result.", "N")]
-Difficulty = Annotated[str | None, _order("easy, medium (the default) or hard.", "LEVEL")]
+Seed = Annotated[int | None, _wanted("The same seed gives the same result.", "N")]
+Difficulty = Annotated[str | None, _wanted("easy, medium (the default) or hard.", "LEVEL")]
 Expansions = Annotated[
-    str | None, _order("Points taken off Open, the goal included.", "N|LOW-HIGH")
+    str | None, _wanted("Points taken off Open, the goal included.", "N|LOW-HIGH")
 ]
-Rows = Annotated[str | None, _order("Rows in the distance table.", "N|LOW-HIGH")]
+Rows = Annotated[str | None, _wanted("Rows in the distance table.", "N|LOW-HIGH")]
 Teach = Annotated[
     list[str] | None,
-    _order("cross-out, reopen (with a delta) or greedy (going wrong). May be repeated.", "TOPIC"),
+    _wanted("cross-out, reopen (with a delta) or greedy (going wrong). May be repeated.", "TOPIC"),
 ]
+
+
+@dataclass
+class Wanted:
+    """Each field is an option of `generate` and `class_set`."""
+
+    difficulty: Difficulty = None
+    expansions: Expansions = None
+    rows: Rows = None
+    teach: Teach = None
+    revisit: o.Revisit = None
+    ties: o.Ties = None
+
+    def options(self) -> dict[str, Any]:
+        return vars(self) | {"teach": self.teach or ()}
 
 
 def generate(
@@ -37,13 +54,9 @@ def generate(
         str | None, o.output("The problem (.geojson or .json). Without it, standard output.")
     ] = None,
     seed: Seed = 0,
-    difficulty: Difficulty = None,
-    expansions: Expansions = None,
-    rows: Rows = None,
-    teach: Teach = None,
-    size: Annotated[str | None, _order("A maze's cells, such as 20x15.", "COLUMNSxROWS")] = None,
-    revisit: o.Revisit = None,
-    ties: o.Ties = None,
+    size: Annotated[str | None, _wanted("A maze's cells, such as 20x15.", "COLUMNSxROWS")] = None,
+    *,
+    wanted: Wanted,
 ) -> None:
     """Make a new exercise that passes review, or a maze.
 
@@ -52,17 +65,7 @@ def generate(
     if output:
         format_of(output, ["geojson", "json"])
         check_outputs([output], [])
-    problem = planner.generate(
-        kind,
-        seed,
-        difficulty=difficulty,
-        expansions=expansions,
-        rows=rows,
-        teach=teach or (),
-        revisit=revisit,
-        ties=ties,
-        size=size,
-    )
+    problem = planner.generate(kind, seed or 0, size=size, **wanted.options())
     if output:
         planner.save(problem, output)
         wrote(output)
@@ -86,16 +89,12 @@ def class_set(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing set.")] = False,
     title: Annotated[str | None, Option(help="The heading of every sheet.", metavar="TEXT")] = None,
     layout: o.Layout = None,
-    paper: o.Paper = "a4",
+    paper: o.Paper = None,
     distances: o.Distances = None,
-    kind: Annotated[str, _order("puzzle, graph or grid.", "KIND")] = "puzzle",
-    seed: Seed = 0,
-    difficulty: Difficulty = None,
-    expansions: Expansions = None,
-    rows: Rows = None,
-    teach: Teach = None,
-    revisit: o.Revisit = None,
-    ties: o.Ties = None,
+    kind: Annotated[str | None, _wanted("puzzle (the default), graph or grid.", "KIND")] = None,
+    seed: Seed = None,
+    *,
+    wanted: Wanted,
 ) -> None:
     """Make a different worksheet of equal effort for each student.
 
@@ -116,12 +115,7 @@ def class_set(
             add=add,
             overwrite=overwrite,
             progress=report,
-            difficulty=difficulty,
-            expansions=expansions,
-            rows=rows,
-            teach=teach or (),
-            revisit=revisit,
-            ties=ties,
+            **wanted.options(),
         )
     tell(
         f"Wrote {counted(len(pages), 'new variant')}. Hand out "
@@ -160,15 +154,9 @@ def mark(
         ),
     ] = None,
     as_json: o.AsJson = False,
-    revisit: o.Revisit = None,
-    ties: o.Ties = None,
-    heuristic: o.Heuristic = None,
-    decimals: o.Decimals = None,
-    start: o.Start = None,
-    finish: o.Finish = None,
-    within: o.Within = None,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    rules: o.Rules,
+    reading: o.Reading,
 ) -> None:
     """Mark a student's table, or a whole class, carrying errors forward.
 
@@ -177,7 +165,7 @@ def mark(
     from planner.classroom.marking.grading import feedback
 
     if os.path.isdir(file):
-        if revisit or ties or heuristic or start or finish or within or decimals is not None:
+        if rules != o.Rules() or reading != o.Reading():
             raise InputError(
                 "a class set is marked by the rules stored with it; leave out those options"
             )
@@ -185,11 +173,9 @@ def mark(
         return
     if output:
         raise InputError("-o is for a class set; for one table, the marks go to standard output")
-    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
+    problem = reading.problem(file)
     with about(file):
-        marks = planner.mark(
-            problem, answer, tolerance=tolerance, **o.rules(revisit, ties, heuristic, decimals)
-        )
+        marks = planner.mark(problem, answer, tolerance=tolerance, **rules.options())
     if as_json:
         print_json(marks.document())
     else:

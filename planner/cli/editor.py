@@ -25,8 +25,8 @@ def serve(
         int, Option(help="The port on 127.0.0.1; 0 takes any free one.", metavar="N")
     ] = 8765,
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    reading: o.Coordinates,
 ) -> None:
     """Draw scenes, and practise A*, in the browser.
 
@@ -37,7 +37,7 @@ def serve(
 
     with about(file):
         document = planner.editable(
-            read_bytes(locate(file), MAX_REQUEST), coordinates=o.coordinates(planar, lonlat)
+            read_bytes(locate(file), MAX_REQUEST), coordinates=reading.coordinates
         )
 
     def ready(address: str) -> None:

@@ -1,6 +1,6 @@
 """The commands for one classroom problem: trace and worksheet."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Exit, Option
 
@@ -8,8 +8,10 @@ import planner
 from planner.cli import options as o
 from planner.cli.terminal import coordinates_line, print_json, print_trace, tell, wrote
 from planner.errors import about
-from planner.formats.files import check_outputs, format_of
+from planner.formats.files import format_of
+from planner.formats.outputs import check_outputs
 from planner.formats.results import trace_document
+from planner.problems import TraceOptions
 from planner.render import wording
 from planner.render.exports import TRACE_FORMATS
 
@@ -25,15 +27,9 @@ def trace(
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Tell each step in words.")] = False,
     as_json: o.AsJson = False,
-    revisit: o.Revisit = None,
-    ties: o.Ties = None,
-    heuristic: o.Heuristic = None,
-    decimals: o.Decimals = None,
-    start: o.Start = None,
-    finish: o.Finish = None,
-    within: o.Within = None,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    rules: o.Rules,
+    reading: o.Reading,
 ) -> None:
     """Run A* step by step, as it is done by hand.
 
@@ -41,10 +37,10 @@ def trace(
     """
     if output:
         format_of(output, TRACE_FORMATS)
-        check_outputs([output], o.inputs(file, heuristic))
-    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
+        check_outputs([output], o.inputs(file, rules.heuristic))
+    problem = reading.problem(file)
     with about(file):
-        lesson = planner.trace(problem, **o.rules(revisit, ties, heuristic, decimals))
+        lesson = planner.trace(problem, **rules.options())
         if output:
             planner.export(lesson, output)
             wrote(output)
@@ -65,45 +61,37 @@ def worksheet(
     output: Annotated[str | None, o.output("The blank sheet: .pdf, .png or .svg.")] = None,
     solution: Annotated[str | None, Option(help="The sheet filled in.", metavar="FILE")] = None,
     layout: o.Layout = None,
-    paper: o.Paper = "a4",
+    paper: o.Paper = None,
     distances: o.Distances = None,
-    revisit: o.Revisit = None,
-    ties: o.Ties = None,
-    heuristic: o.Heuristic = None,
-    decimals: o.Decimals = None,
-    start: o.Start = None,
-    finish: o.Finish = None,
-    within: o.Within = None,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    rules: o.Rules,
+    reading: o.Reading,
 ) -> None:
     """Make a worksheet and its solution.
 
     Example: planner worksheet example:puzzle -o sheet.pdf --solution key.pdf
     """
-    from planner.render.diagrams.choosing import check_printable
+    from planner.render.worksheets import printable_lesson
 
     if not (output or solution):
         raise planner.InputError("nothing to write; give -o SHEET, --solution KEY or both")
-    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
+    problem = reading.problem(file)
     with about(file):
-        exercise = planner.problems.exercise_of(problem)
-        check_printable(exercise)
-        lesson = planner.trace(exercise, **o.rules(revisit, ties, heuristic, decimals))
-        protect = o.inputs(file, heuristic)
+        lesson = printable_lesson(problem, cast(TraceOptions, rules.options()))
+        protect = o.inputs(file, rules.heuristic)
         wrote(
             *planner.worksheet(
                 lesson,
                 output,
                 solution,
                 layout=layout,
-                paper=paper,
+                paper=paper or "a4",
                 distances=distances,
                 protect=protect,
             )
         )
-    if isinstance(problem, planner.Scene):
-        tell(coordinates_line(problem))
+    if coordinates := lesson.exercise.facts().get("coordinates"):
+        tell(coordinates_line(coordinates))
     for note in wording.notes(lesson):
         tell(note)
     if not lesson.path:

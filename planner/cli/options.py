@@ -1,11 +1,12 @@
 """The options that commands share, and opening a problem with them."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from planner.errors import InputError, about
-from planner.formats.loading import load, load_heuristic, locate
+from planner.formats.loading import Loaded, load, load_heuristic, locate
 from planner.problems.heuristics import HEURISTICS
 from planner.scene import Scene
 from planner.search import REVISIT, TIES
@@ -47,7 +48,7 @@ Within = Annotated[
 ]
 Fence = Annotated[bool, _reading(text="Close the way round the outside of a pictured maze.")]
 Clearance = Annotated[
-    float, Option(help="Keep this far from every outline; metres on the Earth.", metavar="R")
+    float | None, Option(help="Keep this far from every outline; metres on the Earth.", metavar="R")
 ]
 Snap = Annotated[bool, Option("--snap", help="Move a blocked end to the nearest free point.")]
 Unit = Annotated[str | None, Option(help="Lengths on the Earth in m, km or nmi.", metavar="NAME")]
@@ -69,7 +70,7 @@ Decimals = Annotated[int | None, _rule("Decimals to round lengths to; 2 by defau
 Layout = Annotated[
     str | None, Option(help="table, lists or tree. The default suits the problem.", metavar="NAME")
 ]
-Paper = Annotated[str, Option(help="a4 or letter.", metavar="SIZE")]
+Paper = Annotated[str | None, Option(help="a4 (the default) or letter.", metavar="SIZE")]
 Distances = Annotated[
     str | None,
     Option(
@@ -86,31 +87,56 @@ def output(text: str) -> Any:
     return Option("--output", "-o", help=text, metavar="FILE")
 
 
-def coordinates(planar: bool, lonlat: bool) -> str | None:
-    if planar and lonlat:
-        raise InputError("--planar and --lonlat contradict each other; give one")
-    return "planar" if planar else "lonlat" if lonlat else None
+@dataclass
+class Coordinates:
+    planar: Planar = False
+    lonlat: Lonlat = False
+
+    @property
+    def coordinates(self) -> str | None:
+        if self.planar and self.lonlat:
+            raise InputError("--planar and --lonlat contradict each other; give one")
+        return "planar" if self.planar else "lonlat" if self.lonlat else None
 
 
-def open_problem(file: str, planar: bool, lonlat: bool, **options: Any) -> Any:
-    return load(file, coordinates=coordinates(planar, lonlat), **options)
+@dataclass
+class Shapes(Coordinates):
+    """How to read a file's shapes. Each field is an option of `load`."""
+
+    within: Within = None
+    fence: Fence = True
+
+    def problem(self, file: str) -> Loaded:
+        options = {k: v for k, v in vars(self).items() if k not in ("planar", "lonlat")}
+        return load(file, coordinates=self.coordinates, **options)
+
+    def scene(self, file: str, clearance: float | None = None) -> Scene:
+        problem = self.problem(file)
+        with about(file):
+            if not isinstance(problem, Scene):
+                raise InputError("this needs a polygon scene, not a graph or a grid")
+            return problem.replace(clearance=clearance)
 
 
-def open_scene(
-    file: str, planar: bool, lonlat: bool, clearance: float = 0, **options: Any
-) -> Scene:
-    problem = open_problem(file, planar, lonlat, **options)
-    with about(file):
-        if not isinstance(problem, Scene):
-            raise InputError("this needs a polygon scene, not a graph or a grid")
-        return problem.replace(clearance=clearance)
+@dataclass
+class Reading(Shapes):
+    """How to read a problem: its shapes, and its ends."""
+
+    start: Start = None
+    finish: Finish = None
 
 
-def rules(
-    revisit: str | None, ties: str | None, heuristic: str | None, decimals: int | None
-) -> dict[str, Any]:
-    table = heuristic and load_heuristic(heuristic)
-    return {"revisit": revisit, "ties": ties, "heuristic": table, "decimals": decimals}
+@dataclass
+class Rules:
+    """Each field is an option of `trace`."""
+
+    revisit: Revisit = None
+    ties: Ties = None
+    heuristic: Heuristic = None
+    decimals: Decimals = None
+
+    def options(self) -> dict[str, Any]:
+        return vars(self) | {"heuristic": self.heuristic and load_heuristic(self.heuristic)}
 
 
 def inputs(*files: str | None) -> list[Any]:

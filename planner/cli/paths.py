@@ -8,12 +8,13 @@ import planner
 from planner.cli import options as o
 from planner.cli.terminal import coordinates_line, print_json, tell, wrote
 from planner.errors import about
-from planner.formats.files import check_outputs, format_of, write_files
+from planner.formats.files import format_of
+from planner.formats.outputs import check_outputs, write_files
 from planner.formats.results import path_document
-from planner.problems.lettered_scene import metres_in
 from planner.render.exports import PATH_FORMATS, length_text, path_bytes
-from planner.render.wording import chain, counted
 from planner.scene.domain import show
+from planner.scene.units import metres_in
+from planner.text import chain, counted
 
 _MOST_POINTS = 40
 
@@ -25,15 +26,11 @@ def solve(
     ] = None,
     graph: Annotated[bool, Option("--graph", help="Plot the visibility graph too.")] = False,
     as_json: o.AsJson = False,
-    clearance: o.Clearance = 0,
+    clearance: o.Clearance = None,
     snap: o.Snap = False,
     unit: o.Unit = None,
-    start: o.Start = None,
-    finish: o.Finish = None,
-    within: o.Within = None,
-    fence: o.Fence = True,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    reading: o.Reading,
 ) -> None:
     """Find the true shortest path.
 
@@ -41,11 +38,11 @@ def solve(
     """
     kind = output and format_of(output, PATH_FORMATS)
     check_outputs([output] if output else [], o.inputs(file))
-    reading: dict[str, Any] = {"start": start, "finish": finish, "within": within, "fence": fence}
-    if clearance or unit:
-        problem = o.open_scene(file, planar, lonlat, clearance, **reading)
-    else:
-        problem = o.open_problem(file, planar, lonlat, **reading)
+    if graph and kind in (None, "geojson"):
+        raise planner.InputError("--graph draws on a plot; add -o with a .png, .svg or .pdf")
+    problem: Any = (
+        reading.problem(file) if clearance is None and not unit else reading.scene(file, clearance)
+    )
     with about(file):
         if unit:
             metres_in(problem, unit)
@@ -81,18 +78,14 @@ def _print_path(problem: object, path: planner.Path | None, unit: str | None) ->
             points[5:-5] = [f"({len(points) - 10:,} more; --json lists all)"]
         print(f"Length: {length_text(problem, path.length, unit)}\nPath: {chain(points)}")
     if scene:
-        print(coordinates_line(scene))
+        print(coordinates_line(scene.coordinates))
 
 
 def convert(
     file: o.SceneFile,
     output: Annotated[str, o.output("The scene (.geojson).")],
-    start: o.Start = None,
-    finish: o.Finish = None,
-    within: o.Within = None,
-    fence: o.Fence = True,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    reading: o.Reading,
 ) -> None:
     """Turn a drawing, picture or Moving AI map into a GeoJSON scene.
 
@@ -100,12 +93,10 @@ def convert(
     """
     format_of(output, ["geojson", "json"])
     check_outputs([output], o.inputs(file))
-    scene = o.open_scene(
-        file, planar, lonlat, start=start, finish=finish, within=within, fence=fence
-    )
+    scene = reading.scene(file)
     planner.save(scene, output)
     wrote(output)
     tell(
         f"{counted(len(scene.shapes), 'shape')}, {scene.vertex_count:,} vertices. "
-        f"{coordinates_line(scene)}"
+        f"{coordinates_line(scene.coordinates)}"
     )

@@ -20,26 +20,18 @@ def review(
         Option(help="Another heuristic to compare. May be repeated.", metavar="NAME|FILE"),
     ] = None,
     as_json: o.AsJson = False,
-    revisit: o.Revisit = None,
-    ties: o.Ties = None,
-    heuristic: o.Heuristic = None,
-    decimals: o.Decimals = None,
-    start: o.Start = None,
-    finish: o.Finish = None,
-    within: o.Within = None,
-    planar: o.Planar = False,
-    lonlat: o.Lonlat = False,
+    *,
+    rules: o.Rules,
+    reading: o.Reading,
 ) -> None:
     """Check an exercise before handing it out.
 
     Example: planner review example:better-path-found-late
     """
-    problem = o.open_problem(file, planar, lonlat, start=start, finish=finish, within=within)
+    problem = reading.problem(file)
     others = {name: load_heuristic(name) for name in compare or ()}
     with about(file):
-        found = planner.review(
-            problem, compare=others, **o.rules(revisit, ties, heuristic, decimals)
-        )
+        found = planner.review(problem, compare=others, **rules.options())
     if as_json:
         print_json(found.document())
     else:

@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from planner.problems import Lesson, LetteredScene
+from planner.problems import Lesson
 from planner.render import wording
-from planner.render.tables import HEADINGS, entries
-from planner.scene import Scene
+from planner.text import listed
 
 
 def tell(message: object) -> None:
@@ -19,7 +18,7 @@ def tell(message: object) -> None:
 
 
 def wrote(*files: object) -> None:
-    tell(f"Wrote {wording.listed(files)}")
+    tell(f"Wrote {listed(files)}")
 
 
 @contextmanager
@@ -50,9 +49,9 @@ def print_json(document: Mapping[str, Any]) -> None:
     print(json.dumps(document))
 
 
-def coordinates_line(scene: Scene) -> str:
+def coordinates_line(coordinates: str) -> str:
     said = {"planar": "planar", "lonlat": "longitude/latitude"}
-    return f"Coordinates: {said.get(scene.coordinates, scene.coordinates)}"
+    return f"Coordinates: {said.get(coordinates, coordinates)}"
 
 
 def print_table(
@@ -81,17 +80,15 @@ def print_trace(lesson: Lesson, explain: bool) -> None:
         for step, told in wording.explanations(lesson):
             print(f"Step {step.number}. {told}\n")
     batches: dict[int, list[list[Text]]] = {}
-    for entry in entries(lesson):
-        style = "strike dim" if entry.crossed_out else ""
-        cells = [Text(" → ".join(values), style) for values in entry.cells]
-        batches.setdefault(entry.batch, []).append(
-            [*cells, Text("crossed out" * entry.crossed_out)]
-        )
-    print_table([*HEADINGS, ""], batches.values(), left=2)
-    last = list(lesson.steps())[-1] if len(lesson.rows) <= 1000 else None
-    if last:
+    for entry in lesson.table:
+        crossed = entry.row.crossed_out
+        cells = [Text(" → ".join(v), "strike dim" * crossed) for v in lesson.cells(entry).values()]
+        batches.setdefault(entry.step, []).append([*cells, Text("crossed out" * crossed)])
+    print_table([*lesson.columns.values(), ""], batches.values(), left=2)
+    if len(lesson.rows) <= 1000:
+        last = lesson.last_step
         print("Open:", ", ".join(str(row.point) for row in last.open) or "empty")
         print("Closed:", ", ".join(str(row.point) for row in last.closed))
     print(f"Answer: {wording.answer(lesson)}", *wording.notes(lesson), sep="\n")
-    if isinstance(lesson.exercise, LetteredScene):
-        print(coordinates_line(lesson.exercise.scene))
+    if coordinates := lesson.exercise.facts().get("coordinates"):
+        print(coordinates_line(coordinates))

@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 
 from planner.errors import InputError, about
 from planner.formats.files import FilePath, parse_json, read_bytes
-from planner.formats.settings import read_settings, settings_member, text_of
+from planner.formats.outputs import recover
+from planner.formats.settings import read_settings, settings_member
 from planner.formats.tables.rosters import Student
+from planner.text import text_of
 
+TOPIC = "class set"  # under which its files are recorded
 CODE = "[A-Z]{2}[2-9][A-Z]{2}"
 
 
@@ -52,6 +55,7 @@ class ClassFolder:
 
     def read(self) -> tuple[dict[str, Any], list[Variant]]:
         """The settings that the set was made with, and its variants."""
+        recover(self.root)
         if not self.record.is_file():
             with about(self.root):
                 raise InputError(
@@ -77,10 +81,17 @@ class ClassFolder:
                     all(re.fullmatch(CODE, v.code) for v in variants)
                     and document["settings"]["order"]["kind"]
                 ):
-                    return document["settings"], variants
+                    return _upgraded(document["settings"]), variants
             except (AttributeError, KeyError, TypeError):
                 pass
             raise InputError("the record of the class is damaged; restore it from a copy")
+
+
+def _upgraded(settings: dict[str, Any]) -> dict[str, Any]:
+    """Sets of graphs and grids have been stored with a way to give distances, which has no use."""
+    if settings["order"]["kind"] == "puzzle":
+        return settings
+    return settings | {"sheet": settings["sheet"] | {"distances": None}}
 
 
 def record_bytes(settings: dict[str, Any], variants: list[Variant]) -> bytes:

@@ -1,8 +1,8 @@
-"""Bytes in and out: size limits, JSON, and writing whole files or nothing."""
+"""Reading bytes within a limit, JSON both ways, and telling a format from a name."""
 
 import json
 import os
-import secrets
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -32,6 +32,15 @@ def read_bytes(file: FilePath, limit: int = MAX_BYTES) -> bytes:
         if not first_character(data):
             raise InputError("the file is empty")
         return data
+
+
+def contents_of(data: bytes | str) -> bytes:
+    """A file's contents as bytes. Text is already decoded, whatever it declares."""
+    if isinstance(data, str):
+        return re.sub(r"\A\W*<\?xml[^>]*>", "", data).encode(errors="replace")
+    if not isinstance(data, (bytes, bytearray, memoryview)):
+        raise TypeError(f"expected a file's contents as bytes or text, not {quote(data)}")
+    return bytes(data)
 
 
 def first_character(data: bytes) -> bytes:
@@ -97,49 +106,3 @@ def format_of(file: FilePath, known: Iterable[str]) -> str:
     """The format that an output's extension asks for."""
     with about(file):
         return choice(Path(file).suffix, (f".{kind}" for kind in known), "output type")[1:]
-
-
-def check_outputs(outputs: Iterable[FilePath], inputs: Iterable[FilePath]) -> None:
-    """Refuse, before any work is done, outputs that cannot or must not be written."""
-    sources = [Path(file) for file in inputs if file != "-" and os.path.exists(file)]
-    seen = set()
-    for file in outputs:
-        with about(file):
-            target = Path(os.path.realpath(file))
-            if target in seen:
-                raise InputError("two outputs have this name; give each its own")
-            seen.add(target)
-            if not os.path.isdir(target.parent):
-                raise InputError("cannot be written: its folder does not exist; create it first")
-            if os.path.exists(target) and not target.is_file():
-                raise InputError("cannot be written: it is not a plain file; choose another name")
-            if os.path.exists(target) and any(target.samefile(source) for source in sources):
-                raise InputError("this is an input, and would be overwritten; choose another name")
-
-
-def write_files(
-    files: Mapping[Any, bytes], inputs: Iterable[FilePath] = (), make_folders: bool = False
-) -> None:
-    """Write every file in full beside its place, and only then move them all in."""
-    staged: dict[Path, Path] = {}
-    file = None
-    try:
-        for file in files if make_folders else ():
-            Path(file).parent.mkdir(parents=True, exist_ok=True)
-        check_outputs(files, inputs)
-        for file, data in files.items():
-            target = Path(os.path.realpath(file))
-            draft = target.with_name(f".planner-{secrets.token_hex(8)}.tmp")
-            staged[draft] = target
-            draft.write_bytes(data)
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-        for draft, file in staged.items():
-            draft.replace(file)
-    except OSError as error:
-        with about(file):
-            raise InputError(f"cannot be written: {error.strerror}; choose another place") from None
-    finally:
-        for draft in staged:
-            if os.path.lexists(draft):
-                draft.unlink()

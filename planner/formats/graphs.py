@@ -1,15 +1,21 @@
 """Graphs and grids as JSON."""
 
 from collections.abc import Mapping
-from decimal import Decimal
 from typing import Any
 
 from planner.errors import InputError, quote
-from planner.formats.settings import members, read_settings, settings_member, text_of
-from planner.problems import Graph, Grid
+from planner.formats.settings import (
+    heuristic_member,
+    members,
+    read_settings,
+    rules_member,
+    settings_member,
+)
+from planner.problems import Exercise, Graph, Grid
+from planner.text import text_of
 
 _SHARED = ("start", "goals", "goal", "finish", "heuristic", "title")
-_GRAPH = ("edges", "directed", "positions")
+_GRAPH = ("edges", "directed", "positions", "isolated")
 _GRID = ("grid", "straight", "diagonal", "cut_corners", "heuristic_weight")
 
 
@@ -28,7 +34,7 @@ def read_graph_or_grid(document: Mapping[str, Any], start: Any, finish: Any) -> 
     goals = [_name(goal, "a goal") for goal in (goals if isinstance(goals, list) else [goals])]
     stored_start = given.pop("start", None)
     if start is None and stored_start is None:
-        raise InputError('there is no start; add "start", or give --start NAME')
+        raise InputError('there is no start; add "start", or give `start=`')
     start = _name(stored_start if start is None else start, "the start")
     title = text_of(given.pop("title", ""), "the title") or settings.get("title")
     if is_grid:
@@ -46,11 +52,15 @@ def read_graph_or_grid(document: Mapping[str, Any], start: Any, finish: Any) -> 
     given["directed"] = _flag(given["directed"], "directed")
     if not isinstance(given.get("positions", {}), Mapping):
         raise InputError('"positions" must map each name to [x, y]')
-    # An end that no edge touches is a slip, unless a table lists it too.
-    listed = [
+    # A point that no edge touches is a slip, unless it is listed, or is an end that a table names.
+    tables = [
         table for key in ("heuristic", "positions") if isinstance(table := given.get(key), Mapping)
     ]
-    nodes = [end for end in (start, *goals) if any(end in table for table in listed)]
+    nodes = [end for end in (start, *goals) if any(end in table for table in tables)]
+    if isinstance(listed := given.pop("isolated", []), list):
+        nodes += [_name(node, "an isolated point") for node in listed]
+    else:
+        raise InputError('"isolated" must be a list of names')
     return Graph(edges, start, goals, nodes=nodes, title=title, rules=settings["rules"], **given)
 
 
@@ -73,28 +83,15 @@ def _flag(value: Any, key: str) -> bool:
     return word in ("true", "1")
 
 
-def number(value: Decimal | int) -> int | float:
-    """A decimal for JSON."""
-    return int(value) if value == int(value) else float(value)
-
-
-def graph_or_grid_document(problem: Graph | Grid) -> dict[str, Any]:
-    document: dict[str, Any] = {
-        "planner": settings_member(title=problem.title, rules=dict(problem.rules)),
+def exercise_document(problem: Exercise) -> dict[str, Any]:
+    own, heuristic = problem.members(), problem.heuristic
+    for name in map(str, problem.points):
+        if _name(name, "a point") != name:
+            raise InputError(f"the name {quote(name)} would lose spaces in a file; respell it")
+    return {
+        "planner": settings_member(title=problem.title, rules=rules_member(problem.rules)),
         "start": str(problem.start),
         "goals": [str(goal) for goal in problem.goals],
+        **own,
+        "heuristic": heuristic_member(heuristic) if isinstance(heuristic, Mapping) else heuristic,
     }
-    if isinstance(problem, Grid):
-        document |= {"grid": list(problem.rows), "straight": number(problem.straight)}
-        if problem.diagonal is not None:
-            document |= {"diagonal": number(problem.diagonal), "cut_corners": problem.cut_corners}
-        document["heuristic_weight"] = number(problem.heuristic_weight)
-    else:
-        document["directed"] = problem.directed
-        document["edges"] = [[str(a), str(b), number(cost)] for a, b, cost in problem.edges]
-        if problem.positions:
-            document["positions"] = {str(point): xy for point, xy in problem.positions.items()}
-    heuristic = problem.heuristic
-    if isinstance(heuristic, Mapping):
-        return document | {"heuristic": {str(point): number(h) for point, h in heuristic.items()}}
-    return document | {"heuristic": heuristic}

@@ -2,21 +2,22 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
-from planner.errors import InputError, about, choice, quote
+from planner.errors import InputError, about, check_keywords, choice, quote
 from planner.formats import graphs
 from planner.formats.examples import PREFIX, example
 from planner.formats.files import (
     FilePath,
+    contents_of,
     first_character,
     json_text,
     parse_json,
     read_bytes,
-    write_files,
 )
+from planner.formats.outputs import write_files
 from planner.formats.scenes import geojson
 from planner.problems import Graph, Grid
 from planner.problems.heuristics import HEURISTICS
@@ -34,44 +35,72 @@ def locate(file: FilePath) -> FilePath:
     )
 
 
-def load(file: FilePath, **options: Any) -> Any:
-    """Read a Scene, Graph or Grid from a file, from `example:NAME`, or from `-` (standard input).
+class LoadOptions(TypedDict, total=False):
+    """The options that `load` describes."""
 
-    The file is GeoJSON, JSON, SVG, PNG, JPEG or a Moving AI map. For options, see `loads`.
+    coordinates: str | None
+    start: Any
+    finish: Any
+    within: Sequence[float] | str | None
+    fence: bool
+
+
+def load(file: FilePath, **options: Unpack[LoadOptions]) -> Loaded:
+    """Read a Scene, Graph or Grid.
+
+    Args:
+        file: GeoJSON, JSON, SVG, PNG, JPEG or a Moving AI map; "example:NAME"; or "-" for
+            standard input.
+        coordinates: "planar" or "lonlat", whatever the file says.
+        start: A start in place of the file's: (x, y) in a scene, and otherwise a name.
+        finish: A finish in place of the file's, or a list of them.
+        within: (west, south, east, north), to cut that box out of a scene.
+        fence: Whether to close the way round the outside of a pictured maze, as is the default.
     """
     with about(file):
         return loads(read_bytes(locate(file)), **options)
 
 
-def loads(
+def loads(data: bytes | str, **options: Unpack[LoadOptions]) -> Loaded:
+    """Read a Scene, Graph or Grid from a file's contents.
+
+    Args:
+        data: The contents, as bytes or text.
+        options: As for `load`.
+    """
+    check_keywords(options, LoadOptions.__annotations__)
+    return _read(contents_of(data), **options)
+
+
+def _read(
     data: bytes,
     *,
     coordinates: str | None = None,
     start: Any = None,
     finish: Any = None,
-    within: Any = None,
+    within: Sequence[float] | str | None = None,
     fence: bool = True,
-) -> Any:
-    """`load` for a file's contents.
-
-    `coordinates` ("planar" or "lonlat"), `start` and `finish` override the file. `within` cuts
-    out (west, south, east, north). `fence` closes the way round the outside of a pictured maze.
-    """
+) -> Loaded:
     coordinates = coordinates and choice(coordinates, ("planar", "lonlat"), "coordinates")
     if kind := picture_kind(data):
         from planner.formats.pictures.reading import read_picture  # loads Pillow
 
-        if coordinates == "lonlat":
-            raise InputError("a picture has no longitude and latitude; leave out --lonlat")
+        _check_planar(coordinates, "a picture")
         scene = read_picture(data, kind, fence)
     elif graphs.is_graph_or_grid(document := parse_json(data)):
+        _check_planar(coordinates, "a graph or a grid")
         if within is not None:
-            raise InputError("--within cuts a region out of a scene, not a graph or a grid")
+            raise InputError("`within=` cuts a region out of a scene, not a graph or a grid")
         return graphs.read_graph_or_grid(document, start, finish)
     else:
         scene = geojson.read_scene(document, coordinates)
     scene = scene if within is None else scene.within(within)
     return scene.replace(start=_typed(start, "start"), finish=_typed(finish, "finish"))
+
+
+def _check_planar(coordinates: str | None, what: str) -> None:
+    if coordinates == "lonlat":
+        raise InputError(f'{what} has no longitude and latitude; leave out `coordinates="lonlat"`')
 
 
 def picture_kind(data: bytes) -> str | None:
@@ -117,12 +146,21 @@ def load_heuristic(name_or_file: str) -> str | Mapping[str, Any]:
 
 
 def dumps(problem: Loaded) -> bytes:
-    """A problem as the contents of a file that `loads` reads back."""
+    """The contents of a file that `loads` reads back as the same problem.
+
+    Args:
+        problem: A Scene, Graph or Grid. Names that are not text come back as text.
+    """
     if isinstance(problem, Scene):
         return json_text(geojson.scene_document(problem)).encode()
-    return json_text(graphs.graph_or_grid_document(problem)).encode()
+    return json_text(graphs.exercise_document(problem)).encode()
 
 
 def save(problem: Loaded, file: FilePath) -> None:
-    """Write a Scene as GeoJSON, or a Graph or Grid as JSON."""
+    """Write a file that `load` reads back as the same problem.
+
+    Args:
+        problem: A Scene, written as GeoJSON, or a Graph or Grid, written as JSON.
+        file: Where to write it.
+    """
     write_files({file: dumps(problem)})

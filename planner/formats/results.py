@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from planner.formats.graphs import number
-from planner.problems import Lesson, LetteredScene
+from planner.problems import Lesson
+from planner.problems.numbers import as_number
 from planner.scene import Path, Scene
 
 
@@ -26,23 +26,22 @@ def trace_document(lesson: Lesson) -> dict[str, Any]:
     document: dict[str, Any] = {
         "expanded": lesson.expanded,
         "path": lesson.path,
-        "cost": None if lesson.cost is None else number(lesson.cost),
+        "cost": None if lesson.cost is None else as_number(lesson.cost),
         "revisit": lesson.revisit,
         "ties": lesson.ties,
         "decimals": lesson.rules.decimals,
     }
-    if isinstance(exercise, LetteredScene):
-        document |= {"coordinates": exercise.scene.coordinates, "unit": exercise.unit}
+    document |= exercise.facts()
     if lesson.misses_shortest:
         best = exercise.shortest
-        document["shortest"] = {"path": [row.point for row in best], "cost": number(best[-1].g)}
+        document["shortest"] = {"path": [row.point for row in best], "cost": as_number(best[-1].g)}
     document["rows"] = [
         {
             "point": row.point,
             "from": row.parent,
-            "g": number(row.g),
-            "h": number(row.h),
-            "f": number(row.f),
+            "g": as_number(row.g),
+            "h": as_number(row.h),
+            "f": as_number(row.f),
             "crossed_out": row.crossed_out,
         }
         for row in lesson.rows

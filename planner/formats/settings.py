@@ -6,9 +6,11 @@ from typing import Any
 
 from planner.errors import InputError, choice, quote
 from planner.problems import Rules
+from planner.problems.numbers import amount, stored
+from planner.text import text_of
 
 VERSION = 1
-_KEYS = ("version", "coordinates", "unit", "title", "y_axis", "rules")
+_KEYS = ("version", "coordinates", "unit", "title", "y_axis", "clearance", "rules")
 
 
 def members(value: Mapping[Any, Any], known: Iterable[str], where: str) -> dict[str, Any]:
@@ -21,18 +23,6 @@ def members(value: Mapping[Any, Any], known: Iterable[str], where: str) -> dict[
         elif word not in known and (meant := get_close_matches(word[:50], known, 1, 0.8)):
             raise InputError(f"{where} has an unknown key {quote(key)}; did you mean {meant[0]!r}?")
     return found
-
-
-def text_of(value: Any, what: str) -> str:
-    """A title, label or name as one line of printable text."""
-    if isinstance(value, bool) or not isinstance(value, (str, int, float)):
-        raise InputError(f"{what} must be text, not {quote(value)}")
-    text = " ".join(str(value).split())
-    if len(text) > 200:
-        raise InputError(f"{what} is longer than the limit of 200 characters")
-    if any(ord(c) < 32 or 0x7F <= ord(c) < 0xA0 or 0xD800 <= ord(c) < 0xE000 for c in text):
-        raise InputError(f"{what} holds a control character: {quote(text)}; remove it")
-    return text
 
 
 def read_settings(document: Mapping[str, Any]) -> dict[str, Any]:
@@ -55,8 +45,23 @@ def read_settings(document: Mapping[str, Any]) -> dict[str, Any]:
     settings["y_axis"] = choice(settings.get("y_axis", "up"), ("up", "down"), "y_axis")
     if not isinstance(settings.setdefault("rules", {}), Mapping):
         raise InputError('"rules" must be an object such as {"ties": "first-in"}')
+    settings["clearance"] = float(amount(settings.get("clearance", 0), "the clearance", 0))
     Rules.of(settings["rules"])
     return settings
+
+
+def rules_member(rules: Mapping[str, Any]) -> dict[str, Any]:
+    """A problem's rules as JSON. They are checked, as a file with bad ones could not be read."""
+    if callable(Rules.of(rules).heuristic):
+        raise InputError("a function among the rules cannot be saved; give a table of its values")
+    return {
+        key: heuristic_member(value) if isinstance(value, Mapping) else value
+        for key, value in rules.items()
+    }
+
+
+def heuristic_member(table: Mapping[Any, Any]) -> dict[str, Any]:
+    return {str(name): stored(amount(h, f"the heuristic of {name}")) for name, h in table.items()}
 
 
 def settings_member(**settings: Any) -> dict[str, Any]:

@@ -61,7 +61,7 @@ def _tangents(sweep: Floats, corners: Ints, angles: Floats) -> tuple[Ints, Float
     if counts.sum() > MAX_VERTICES:
         raise InputError(
             f"rounding the corners for clearance needs {counts.sum():,} vertices, more than "
-            f"the limit of {MAX_VERTICES:,}; simplify the shapes or use --within"
+            f"the limit of {MAX_VERTICES:,}; simplify the shapes or use `within=`"
         )
     owner = np.repeat(np.arange(len(sweep)), counts)
     share = (np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]) / (counts[owner] - 1)

@@ -1,27 +1,41 @@
-"""A problem as a student meets it: named points, the steps between them, and estimates."""
+"""A problem as a student meets it: named points, the steps between them, and estimates.
 
+Each kind is a subclass that brings its own wording. Its picture is the `Diagram` subclass that
+names the same `kind`. Nothing else tests for a kind, so a new one changes no other code.
+"""
+
+import inspect
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal, localcontext
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
-from planner.errors import InputError, quote, suggest
-from planner.problems.heuristics import HEURISTICS
+from planner.errors import InputError, choice, quote, suggest
+from planner.immutable import FrozenDict, Immutable
+from planner.problems.heuristics import HEURISTICS, Heuristic
 from planner.problems.numbers import EXACT, ZERO, amount, half_up, rounded_down
+from planner.problems.rules import Rules
 from planner.search import Point, Problem, Row, alphabetical, shortest
 
 
-class Exercise(ABC):
+class Exercise(Immutable, ABC):
     kind: ClassVar[str]
     measured: ClassVar[bool] = False  # whether steps are lengths to round, not given costs
+    finite: ClassVar[bool] = True  # whether `points` can list them all
 
+    successor_order: ClassVar[str] = "in alphabetical order"
+    successor_of: ClassVar[str] = "a successor of"
+    why_no_step: ClassVar[str] = "no edge leads that way"
+    distances_in: ClassVar[str] = ""  # what a named heuristic counts, if that needs saying
+
+    unit: str | None = None
     start: Point
     goals: tuple[Point, ...]
     title: str | None = None
-    rules: Mapping[str, Any] = {}
+    rules: Mapping[str, Any] = FrozenDict()
     heuristic: str | Mapping[Point, Decimal] = "zero"
     heuristic_weight = Decimal(1)
 
@@ -35,6 +49,56 @@ class Exercise(ABC):
 
     @abstractmethod
     def position(self, point: Any) -> tuple[Decimal, Decimal] | None: ...
+
+    def moves(self) -> str:
+        """Sentences that tell a student which steps are allowed."""
+        return ""
+
+    def alphabet(self) -> str:
+        """What to add, where the alphabetical order of the names is not plain."""
+        return ""
+
+    def is_whole(self, heuristic: str) -> bool:
+        """Whether a named heuristic needs no rounding."""
+        return False
+
+    def facts(self) -> dict[str, Any]:
+        """What the JSON of a trace says about the problem."""
+        return {}
+
+    def members(self) -> dict[str, Any]:
+        """What a file holds of this kind, beside the ends, the heuristic and the settings."""
+        raise InputError("only a Scene, a Graph or a Grid can be saved")
+
+    @property
+    def millimetre(self) -> float:
+        """How long a millimetre on the sheet is; 0 where nothing is measured."""
+        return 0.0
+
+    @property
+    def fits_a_ruler(self) -> bool:
+        """Whether the unit is one that a ruler shows."""
+        return False
+
+    def grazed_from(self, point: Point) -> list[Point]:
+        """The points of which a student could not tell whether they are successors."""
+        return []
+
+    def replace(self, *, start: Any = None, finish: Any = None) -> Self:
+        """The same problem with other ends.
+
+        Args:
+            start: The name of another start.
+            finish: The name of another goal, or a list of them.
+        """
+        return self._with(
+            start=self.start if start is None else self.named(start, "the start"),
+            goals=self.goals if finish is None else self.named_goals(finish),
+        )
+
+    def place(self, point: Point) -> Any:
+        """A point as `solve` gives it in a path."""
+        return point
 
     def order(self, point: Any) -> Any:
         return alphabetical(point)
@@ -74,7 +138,7 @@ class Exercise(ABC):
             raise InputError("there is no goal; name at least one")
         return tuple(dict.fromkeys(self.named(name, "the goals") for name in names))
 
-    def table(self, values: Mapping[Any, Any]) -> dict[Point, Decimal]:
+    def table(self, values: Mapping[Any, Any]) -> Mapping[Point, Decimal]:
         """A heuristic table, checked against the points."""
         table = {
             self.named(name, "the heuristic"): amount(value, f"the heuristic of {name}")
@@ -84,9 +148,26 @@ class Exercise(ABC):
         if missing := [str(point) for point in self.points if point not in table]:
             listed = ", ".join(missing[:8]) + (", ..." if len(missing) > 8 else "")
             raise InputError(f"the heuristic has no value for {listed}; give one for every point")
-        return table
+        return FrozenDict(table)
 
-    def _complete(self, table: dict[Point, Decimal]) -> None:  # noqa: B027
+    def tabulated(self, function: Callable[..., Any], decimals: int) -> Mapping[Point, Decimal]:
+        """A function's values, rounded down. As in networkx, it may take the goal too."""
+        goals = [(self.place(goal),) for goal in self.goals] if _takes_two(function) else [()]
+
+        def estimate(point: Point) -> Decimal:
+            values = [function(self.place(point), *goal) for goal in goals]
+            return min(amount(value, f"the heuristic of {point}", 0) for value in values)
+
+        return FrozenDict({p: rounded_down(estimate(p), decimals) for p in self.points})
+
+    def checked_heuristic(self, heuristic: Heuristic) -> str | Mapping[Point, Decimal]:
+        if isinstance(heuristic, Mapping):
+            return self.table(heuristic)
+        if callable(heuristic):
+            return self.tabulated(heuristic, Rules.of(self.rules).decimals)
+        return choice(heuristic, HEURISTICS, "heuristic")
+
+    def _complete(self, table: dict[Point, Decimal]) -> None:
         """Add the values that go without saying."""
 
     def estimate(self, point: Point, heuristic: str) -> Decimal:
@@ -137,6 +218,17 @@ class Exercise(ABC):
     def true_length(self, path: Sequence[Point]) -> Decimal:
         with localcontext(EXACT):
             return sum((dict(self.steps(a))[b] for a, b in pairwise(path)), ZERO)
+
+
+def _takes_two(function: Callable[..., Any]) -> bool:
+    """Whether a function cannot do with one argument."""
+    try:
+        inspect.signature(function).bind(None)
+    except TypeError:
+        return True
+    except ValueError:  # some built-in functions do not say
+        pass
+    return False
 
 
 def spelling(name: object) -> str:

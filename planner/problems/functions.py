@@ -1,18 +1,20 @@
 """A problem given by the user's own functions, whose points cannot be listed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 from planner.errors import InputError
 from planner.problems.exercise import Exercise
-from planner.problems.numbers import amount
+from planner.problems.heuristics import Heuristic
+from planner.problems.numbers import amount, rounded_down
 from planner.search import Point, Problem
 
 
 class Functions(Exercise):
     kind = "functions"
+    finite = False
     goals = ()
     heuristic = "given"
 
@@ -31,6 +33,9 @@ class Functions(Exercise):
             for other, cost in self._problem.successors(point)
         ]
 
+    def replace(self, *, start: Any = None, finish: Any = None) -> Self:
+        raise InputError("a problem given by functions carries its own start and goals")
+
     def position(self, point: Any) -> None:
         return None
 
@@ -40,9 +45,9 @@ class Functions(Exercise):
     def is_goal(self, point: Point) -> bool:
         return self._problem.is_goal(point)
 
-    def estimates(
-        self, heuristic: str | Mapping[Any, Any] | None, decimals: int
-    ) -> Callable[[Point], Decimal]:
+    def estimates(self, heuristic: Heuristic | None, decimals: int) -> Callable[[Point], Decimal]:
         if heuristic is None:
             return cache(lambda p: amount(self._problem.heuristic(p), f"the heuristic of {p}"))
+        if callable(heuristic):
+            return cache(lambda p: rounded_down(amount(heuristic(p), f"h({p})", 0), decimals))
         return super().estimates(heuristic, decimals)

@@ -4,21 +4,33 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from planner.errors import InputError, choice, quote
+from planner.errors import InputError, quote
+from planner.immutable import frozen
 from planner.problems.exercise import Exercise
-from planner.problems.heuristics import HEURISTICS
-from planner.problems.numbers import amount, exact
+from planner.problems.heuristics import Heuristic
+from planner.problems.numbers import amount, exact, stored
 from planner.scene.conversion import positions as checked_positions
 from planner.search import Point, alphabetical
+from planner.text import optional_text
 
 MAX_EDGES = 1_000_000
 
 
 class Graph(Exercise):
-    """Edges are (from, to, cost). Of several edges between two points, the cheapest counts.
+    """A weighted graph. It cannot be changed: `replace` gives it other ends.
 
-    The heuristic is a table or a name. Without one it is the straight line between
-    `positions`, or zero if there are none.
+    Args:
+        edges: Each is (from, to, cost). Of several between two points, the cheapest counts.
+        start: A point's name.
+        goals: A name, or a list of them.
+        directed: Whether edges go one way.
+        heuristic: A table by name; euclidean, manhattan, chebyshev, octile or zero; or a function
+            h(point), or h(point, goal) as in networkx, whose values are rounded down to the rules'
+            decimals. By default, the straight line between `positions`, or else zero.
+        positions: Each point's (x, y).
+        nodes: Further points, which need have no edge.
+        title: The heading of sheets.
+        rules: Defaults for the options of `trace`.
     """
 
     kind = "graph"
@@ -30,13 +42,14 @@ class Graph(Exercise):
         goals: Any,
         *,
         directed: bool = False,
-        heuristic: Any = None,
+        heuristic: Heuristic | None = None,
         positions: Mapping[Any, Any] | None = None,
         nodes: Iterable[Point] = (),
         title: str | None = None,
         rules: Mapping[str, Any] | None = None,
     ) -> None:
-        self.directed, self.title, self.rules = directed, title, dict(rules or {})
+        self.directed, self.rules = bool(directed), frozen(rules or {})
+        self.title = optional_text(title, "the title")
         self._costs: dict[Point, dict[Point, Decimal]] = {node: {} for node in nodes}
         for number, edge in enumerate(edges, 1):
             self._add(number, edge)
@@ -47,35 +60,45 @@ class Graph(Exercise):
         self.start = self.named(start, "the start")
         self.goals = self.named_goals(goals)
         self.positions = self._placed(positions) if positions else None
-        if isinstance(heuristic, Mapping):
-            self.heuristic = self.table(heuristic)
-        elif heuristic is not None or positions:
-            self.heuristic = choice(heuristic or "euclidean", HEURISTICS, "heuristic")
+        if heuristic is not None or positions:
+            self.heuristic = self.checked_heuristic("euclidean" if heuristic is None else heuristic)
+        self._seal()
 
     @classmethod
     def from_networkx(
         cls, graph: Any, start: Point, goals: Any, *, weight: str = "weight", **options: Any
     ) -> "Graph":
-        """Costs come from `weight` (1 where missing); nodes may carry `h` and `pos`."""
+        """A copy of a networkx graph, whose nodes may carry `h` and `pos`.
+
+        Args:
+            graph: The networkx graph.
+            start: A node.
+            goals: A node, or a list of them.
+            weight: The attribute that holds an edge's cost, which is 1 where it is missing.
+            options: As for `Graph`.
+        """
         for option, attribute in ("heuristic", "h"), ("positions", "pos"):
             values = {n: value for n, value in graph.nodes(data=attribute) if value is not None}
             options.setdefault(option, values or None)
         edges = graph.edges(data=weight, default=1)
         return cls(edges, start, goals, directed=graph.is_directed(), nodes=graph, **options)
 
-    def replace(self, *, start: Any = None, finish: Any = None) -> "Graph":
-        """The same graph with other ends."""
-        return Graph(
-            self.edges,
-            self.start if start is None else start,
-            list(self.goals) if finish is None else finish,
-            directed=self.directed,
-            heuristic=self.heuristic,
-            positions=self.positions,
-            nodes=self.points,
-            title=self.title,
-            rules=self.rules,
-        )
+    def moves(self) -> str:
+        way = "Edges go only the way of their arrows." if self.directed else "Edges go both ways."
+        return f"{way} Goals have a double ring."
+
+    def members(self) -> dict[str, Any]:
+        edges = self.edges
+        linked = {end for edge in edges for end in edge[:2]}
+        members: dict[str, Any] = {
+            "directed": self.directed,
+            "edges": [[str(a), str(b), stored(cost)] for a, b, cost in edges],
+        }
+        if lone := [str(point) for point in self.points if point not in linked]:
+            members["isolated"] = lone
+        if self.positions:
+            members["positions"] = {str(point): xy for point, xy in self.positions.items()}
+        return members
 
     def _add(self, number: int, edge: Any) -> None:
         if number > MAX_EDGES:
@@ -89,7 +112,7 @@ class Graph(Exercise):
             onward = self._costs.setdefault(a, {})
             onward[b] = min(cost, onward.get(b, cost))
 
-    def _placed(self, positions: Mapping[Any, Any]) -> dict[Point, tuple[float, float]]:
+    def _placed(self, positions: Mapping[Any, Any]) -> Mapping[Point, tuple[float, float]]:
         placed = {}
         for name, value in positions.items():
             ((x, y),) = checked_positions([value], f"the position of {name}").tolist()
@@ -97,7 +120,7 @@ class Graph(Exercise):
         for point in self.points:
             if point not in placed:
                 raise InputError(f"there is no position for {point}; give one for every point")
-        return placed
+        return frozen(placed)
 
     @property
     def points(self) -> Sequence[Point]:

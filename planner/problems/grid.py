@@ -1,16 +1,17 @@
 """A grid of cells, with rows lettered from A and columns numbered from 1."""
 
-import copy
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from planner.errors import InputError, choice, quote
+from planner.errors import InputError, quote
+from planner.immutable import frozen
 from planner.problems.exercise import Exercise, spelling
-from planner.problems.heuristics import HEURISTICS
+from planner.problems.heuristics import Heuristic
 from planner.problems.letters import letters
-from planner.problems.numbers import amount
+from planner.problems.numbers import amount, plain, stored
 from planner.search import Point
+from planner.text import optional_text
 
 MAX_CELLS = 250_000
 BLOCKED = "#"
@@ -22,9 +23,25 @@ def cell_name(row: int, column: int) -> str:
 
 
 class Grid(Exercise):
-    """Rows are strings in which `#` is blocked. Without `diagonal`, a cell has four neighbours."""
+    """A grid of cells, named as B3 is. It cannot be changed: `replace` gives it other ends.
+
+    Args:
+        rows: Strings in which # is blocked.
+        start: A cell's name.
+        goals: A name, or a list of them.
+        straight: The cost of a move up, down, left or right.
+        diagonal: The cost of a diagonal move. Without it there are none.
+        cut_corners: Whether a diagonal move may pass a blocked cell.
+        heuristic: As for `Graph`. A named one counts cells. By default, the fewest moves times
+            the cheapest move.
+        heuristic_weight: What a named heuristic is multiplied by.
+        title: The heading of sheets.
+        rules: Defaults for the options of `trace`.
+    """
 
     kind = "grid"
+    why_no_step = "the rules allow no such move"
+    distances_in = "cells"
 
     def __init__(
         self,
@@ -32,16 +49,17 @@ class Grid(Exercise):
         start: str,
         goals: Any,
         *,
-        straight: Any = 1,
-        diagonal: Any = None,
+        straight: float | Decimal = 1,
+        diagonal: float | Decimal | None = None,
         cut_corners: bool = False,
-        heuristic: Any = None,
-        heuristic_weight: Any = None,
+        heuristic: Heuristic | None = None,
+        heuristic_weight: float | Decimal | None = None,
         title: str | None = None,
         rules: Mapping[str, Any] | None = None,
     ) -> None:
         self.rows = _checked(rows)
-        self.title, self.rules, self.cut_corners = title, dict(rules or {}), cut_corners
+        self.title, self.rules = optional_text(title, "the title"), frozen(rules or {})
+        self.cut_corners = bool(cut_corners)
         self.cells: dict[Point, tuple[int, int]] = {
             cell_name(r, c): (r, c)
             for r, row in enumerate(self.rows)
@@ -58,18 +76,28 @@ class Grid(Exercise):
             self.heuristic_weight = min(x for x in (self.straight, self.diagonal) if x is not None)
         if heuristic_weight is not None:
             self.heuristic_weight = amount(heuristic_weight, "the heuristic weight")
-        is_table = isinstance(heuristic, Mapping)
-        self.heuristic = (
-            self.table(heuristic) if is_table else choice(heuristic, HEURISTICS, "heuristic")
-        )
+        self.heuristic = self.checked_heuristic(heuristic)
+        self._seal()
 
-    def replace(self, *, start: Any = None, finish: Any = None) -> "Grid":
-        """The same grid with other ends."""
-        other = copy.copy(self)
-        vars(other).pop("shortest", None)
-        other.start = self.start if start is None else self.named(start, "the start")
-        other.goals = self.goals if finish is None else self.named_goals(finish)
-        return other
+    def moves(self) -> str:
+        straight = f"A move up, down, left or right costs {plain(self.straight)}"
+        if self.diagonal is None:
+            return f"{straight}; there are no diagonal moves. Dark cells are blocked."
+        corners = "needs both cells beside it free"
+        if self.cut_corners:
+            corners = "may cut the corner of a dark cell"
+        return f"{straight}. A diagonal move costs {plain(self.diagonal)} and {corners}."
+
+    def is_whole(self, heuristic: str) -> bool:
+        return heuristic in ("manhattan", "chebyshev") and not self.heuristic_weight % 1
+
+    def members(self) -> dict[str, Any]:
+        members = {"grid": list(self.rows), "straight": stored(self.straight)}
+        if self.diagonal is not None:
+            members["diagonal"] = stored(self.diagonal)
+        if self.diagonal is not None or self.cut_corners:
+            members["cut_corners"] = self.cut_corners
+        return members | {"heuristic_weight": stored(self.heuristic_weight)}
 
     def named(self, name: object, where: str) -> Point:
         point = self.find(name)

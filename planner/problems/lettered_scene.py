@@ -2,50 +2,50 @@
 
 from collections.abc import Sequence
 from decimal import Decimal, localcontext
-from itertools import count
-from typing import Any
+from functools import cached_property
+from itertools import compress, count
+from typing import Any, Self
 
 import numpy as np
+import shapely
 
-from planner.errors import InputError, choice
-from planner.geometry.predicates import Floats, norm
-from planner.geometry.shapes import vertices_of
+from planner.errors import InputError
+from planner.geometry.predicates import XY, Floats, norm
+from planner.geometry.shapes import geometry_of, vertices_of
 from planner.problems.exercise import Exercise, spelling
 from planner.problems.heuristics import HEURISTICS
 from planner.problems.letters import letters
 from planner.problems.numbers import EXACT, ZERO, exact
 from planner.scene import Scene
 from planner.scene.domain import Domain
+from planner.scene.units import METRES, MILLIMETRES
 from planner.search import Point, alphabetical
 from planner.visibility import VisibilityGraph
+from planner.visibility.grazing import close_sight_lines
 
 MAX_VERTICES = 400
 PRIME = "′"
-MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4}
-METRES = {"m": 1, "km": 1000, "nmi": 1852}
-
-
-def metres_in(scene: Scene, unit: str | None) -> int:
-    """What to divide a scene's lengths by, to have them in a unit that was asked for."""
-    if unit and not scene.crs:
-        raise InputError("--unit is for scenes on the Earth; a planar scene keeps its own unit")
-    return METRES[choice(unit or "m", METRES, "unit")]
+_PRINTED_WIDTH = 160  # millimetres, of a scene that is not at true scale
 
 
 class LetteredScene(Exercise):
     kind = "scene"
     measured = True
     heuristic = "euclidean"
+    successor_order = "in label order, Finish last"
+    successor_of = "in sight of"
+    why_no_step = "the straight line goes through an obstacle or wall, so it is not in sight"
 
     def __init__(self, scene: Scene) -> None:
         if scene.vertex_count > MAX_VERTICES:
             raise InputError(
                 f"{scene.vertex_count:,} vertices are too many to trace by hand (the limit is "
-                f"{MAX_VERTICES}); use `planner solve` for the shortest path"
+                f"{MAX_VERTICES}); use `planner.solve` for the shortest path"
             )
         if scene.clearance:
             raise InputError(
-                "a scene with clearance has arcs, not vertices, so it cannot be traced; use `solve`"
+                "a scene with clearance has arcs, not vertices, so it cannot be traced; use "
+                "`planner.solve`, or take the clearance out of the scene"
             )
         self.scene, self.title, self.rules = scene, scene.title, scene.rules
         ends = scene.ends()
@@ -67,6 +67,54 @@ class LetteredScene(Exercise):
             for node in nodes if name != self.start else ():
                 self._names_of.setdefault(node, []).append(name)
         self._steps: dict[Point, list[tuple[Point, Decimal]]] = {}
+        self._seal()
+
+    def replace(self, *, start: Any = None, finish: Any = None) -> Self:
+        return type(self)(self.scene.replace(start=start, finish=finish))
+
+    def moves(self) -> str:
+        moves = (
+            "A point's successors are all the vertices in sight of it. A step may touch a corner "
+            "or follow an edge, but never cross an obstacle or wall"
+        )
+        if len(set(self.graph.space.tail)) == len(self.graph.space.tail):
+            return f"{moves}."
+        return f"{moves}, or pass where two touch. A prime (C′) marks another side of one spot."
+
+    def alphabet(self) -> str:
+        return "Finish before all" + ", Z before AA" * ("AA" in self.nodes)
+
+    def facts(self) -> dict[str, Any]:
+        return {"coordinates": self.scene.coordinates, "unit": self.unit}
+
+    @property
+    def fits_a_ruler(self) -> bool:
+        return self.unit in MILLIMETRES
+
+    @cached_property
+    def millimetre(self) -> float:
+        if self.unit in MILLIMETRES:
+            return 1 / MILLIMETRES[self.unit]
+        spots = np.array([self.position(point) for point in self.points], float)
+        return float(np.ptp(spots, axis=0).max()) / _PRINTED_WIDTH
+
+    def grazed_from(self, point: Point) -> list[Point]:
+        targets, margin = self.points[1:], self.millimetre * self.plane_units
+        spots = np.array([self.xy(target) for target in targets])
+        edges = self.graph.space.segments
+        close = close_sight_lines(self.xy(point), spots, edges, self._cores, margin)
+        return list(compress(targets, close))
+
+    @cached_property
+    def _cores(self) -> Any:
+        """The part of the obstacles that is more than half a millimetre deep."""
+        to_plane = self.domain.surface.to_plane
+        obstacles = [
+            geometry_of(shape._replace(rings=tuple(map(to_plane, shape.rings))))
+            for shape in self.scene.shapes
+            if shape.role == "obstacle"
+        ]
+        return shapely.union_all(obstacles).buffer(-self.millimetre * self.plane_units / 2)
 
     def _letter(self) -> list[str]:
         """Name every free sector of every drawn vertex, and return the names in label order."""
@@ -136,9 +184,10 @@ class LetteredScene(Exercise):
         """Where a point is in the plane."""
         return self.graph.xy[self.nodes[point][0]]
 
-    def place(self, point: Point) -> list[float]:
+    def place(self, point: Point) -> XY:
         """Where a point is in the scene's own coordinates."""
-        return self.domain.surface.to_file(self.xy(point)[None])[0].tolist()
+        x, y = self.domain.surface.to_file(self.xy(point)[None])[0].tolist()
+        return x, y
 
     def position(self, point: Any) -> tuple[Decimal, Decimal]:
         x, y = self.xy(point) / self.plane_units

@@ -20,7 +20,7 @@ def exact(value: Any) -> Decimal:
     )
 
 
-def amount(value: Any, what: str) -> Decimal:
+def amount(value: Any, what: str, smallest: float = 1e-30) -> Decimal:
     """A cost or an estimate: a finite number, not negative."""
     try:
         number = Decimal(value.strip()) if isinstance(value, str) else exact(value)
@@ -29,10 +29,20 @@ def amount(value: Any, what: str) -> Decimal:
     if isinstance(value, bool) or not number.is_finite():
         raise InputError(f"{what} is {quote(value)}; it must be a finite number")
     if number < 0:
-        raise InputError(f"{what} is negative ({number}); A* needs 0 or more")
-    if number and not -30 <= number.adjusted() <= 30:
+        raise InputError(f"{what} is negative ({number}); it must be 0 or more")
+    if number and (number < exact(smallest) or number.adjusted() > 30):
         raise InputError(f"{what} is {number:.3g}; use 0 or a number from 1e-30 to 1e30")
     return number.copy_abs()
+
+
+def as_number(value: Decimal | int) -> int | float:
+    """A decimal as a JSON number."""
+    return int(value) if value == int(value) else float(value)
+
+
+def stored(value: Decimal | int) -> int | float | str:
+    """A decimal for a file: as text, if a float would lose digits."""
+    return as_number(value) if exact(as_number(value)) == value else str(value)
 
 
 def half_up(length: Decimal, decimals: int) -> Decimal:

@@ -2,13 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, TypedDict
 
 from planner.errors import InputError, choice, quote
-from planner.problems.heuristics import HEURISTICS
+from planner.immutable import frozen
+from planner.problems.heuristics import HEURISTICS, Heuristic
 from planner.search import REVISIT, TIES
 
 MAX_DECIMALS = 12
+
+
+class TraceOptions(TypedDict, total=False):
+    """The options that `trace` describes. None is the same as leaving one out."""
+
+    start: Any
+    finish: Any
+    revisit: str | None
+    ties: str | None
+    heuristic: Heuristic | None
+    decimals: int | None
 
 
 @dataclass(frozen=True)
@@ -16,7 +28,7 @@ class Rules:
     revisit: str = "propagate"
     ties: str = "alphabetical"
     decimals: int = 2
-    heuristic: str | Mapping[Any, Any] | None = None  # None: the problem's own
+    heuristic: Any = None  # a Heuristic, or None for the problem's own
 
     @classmethod
     def of(cls, stored: Mapping[str, Any], **asked: Any) -> "Rules":
@@ -24,8 +36,8 @@ class Rules:
         given = {k: v for source in (stored, asked) for k, v in source.items() if v is not None}
         given = {choice(key, (f.name for f in fields(cls)), "rule"): v for key, v in given.items()}
         rules = cls(**given)
-        heuristic = rules.heuristic
-        if heuristic is not None and not isinstance(heuristic, Mapping):
+        heuristic = frozen(rules.heuristic)
+        if not (heuristic is None or isinstance(heuristic, Mapping) or callable(heuristic)):
             heuristic = choice(heuristic, HEURISTICS, "heuristic")
         if type(rules.decimals) is not int or not 0 <= rules.decimals <= MAX_DECIMALS:
             raise InputError(

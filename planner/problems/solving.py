@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from planner.errors import NoPath
-from planner.problems.tracing import exercise_of
+from planner.errors import InputError, NoPath
+from planner.problems.tracing import AnyProblem, exercise_of
 from planner.scene import Path, Scene
 from planner.scene.domain import Domain, End
 from planner.search import Problem, shortest
@@ -17,12 +17,20 @@ SMALL = 600
 _OUTSET = -1  # stands before the start's sectors, of which there may be several
 
 
-def solve(problem: Any, *, start: Any = None, finish: Any = None, snap: bool = False) -> Path:
+def solve(
+    problem: AnyProblem, *, start: Any = None, finish: Any = None, snap: bool = False
+) -> Path:
     """The shortest path from the start to the nearest finish. Raises NoPath if there is none.
 
-    With `snap`, a blocked end of a scene moves to the nearest free point; see `Path.moved`.
+    Args:
+        problem: A Scene, Graph, Grid, Problem or networkx graph.
+        start: Another start: (x, y) in a scene, and otherwise a name.
+        finish: Another finish, or a list of them.
+        snap: Whether a scene's blocked end moves to the nearest free point; see `Path.moved`.
     """
     if not isinstance(problem, Scene):
+        if snap:
+            raise InputError("`snap=True` moves the ends of a scene, not of a graph or a grid")
         rows = exercise_of(problem, start, finish).shortest
         if not rows:
             raise NoPath("no path joins the start to a goal")

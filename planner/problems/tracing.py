@@ -1,28 +1,36 @@
 """`trace`: the classroom search, run on the numbers that a student writes down."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol, Unpack
 
-from planner.errors import InputError, quote
+from planner.errors import InputError, check_keywords, quote
 from planner.problems.exercise import Exercise
 from planner.problems.functions import Functions
 from planner.problems.graph import Graph
 from planner.problems.lettered_scene import LetteredScene
 from planner.problems.numbers import EXACT, places
-from planner.problems.rules import Rules
+from planner.problems.rules import Rules, TraceOptions
 from planner.scene import Scene
-from planner.search import Cost, Problem, Trace, record
+from planner.search import Cost, Entry, Problem, Trace, record
 
 # Lengths this close are equal: points that merely touch can differ by as much.
 SAME_LENGTH = Decimal("1e-11")
+HEADINGS = {
+    "point": "Point",
+    "from": "From",
+    "g": "Path g",
+    "h": "Heuristic h",
+    "f": "Total f",
+    "taken": "Taken",
+}
 
 
 @dataclass(frozen=True)
 class Lesson(Trace):
-    """A trace, with the exercise and the rules that it belongs to."""
+    """A trace, with the exercise and the rules that it belongs to. `trace` makes one."""
 
     exercise: Exercise
     rules: Rules  # with the decimals that were used
@@ -30,12 +38,13 @@ class Lesson(Trace):
 
     @property
     def heuristic(self) -> str | Mapping[Any, Any]:
+        """The heuristic's name, or its table."""
         return self.exercise.heuristic if self.rules.heuristic is None else self.rules.heuristic
 
     @cached_property
     def misses_shortest(self) -> bool:
         """Whether a shorter path exists. Not known, so False, for a problem given by functions."""
-        if isinstance(self.exercise, Functions) or not self.path:
+        if not (self.exercise.finite and self.path):
             return False
         found, best = self.exercise.true_length(self.path), self.exercise.shortest[-1].g
         return found - best > (SAME_LENGTH * best if self.exercise.measured else 0)
@@ -47,57 +56,103 @@ class Lesson(Trace):
         return max(needed, self.rules.decimals if self.exercise.measured else 0)
 
     def show(self, number: Cost) -> str:
+        """A number as the table prints it."""
         return f"{Decimal(number):.{max(self.places, places(number))}f}"
 
+    @property
+    def columns(self) -> dict[str, str]:
+        """The distance table's columns in order: each one's name, and its heading."""
+        return dict(HEADINGS)
+
+    def cells(self, entry: Entry) -> dict[str, tuple[str, ...]]:
+        """An entry of `table` as text, by column. All but a cell's last value are struck out."""
+        row = entry.row
+        cells = {
+            "point": (str(row.point),),
+            "from": ("–" if row.parent is None else str(row.parent),),
+            "g": tuple(self.show(version.g) for version in entry.versions),
+            "h": (self.show(row.h),),
+            "f": tuple(self.show(version.f) for version in entry.versions),
+            "taken": ("dead end" if entry.dead_end else ", ".join(map(str, entry.taken)),),
+        }
+        return {column: cells[column] for column in self.columns}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The problem is made of closures, and the search is quick to run again.
+        return _run, (self.exercise, self.rules, self.asked_decimals)
+
     def __repr__(self) -> str:
-        return f"<Trace: {len(self.rows)} rows, path {self.path}, cost {self.cost}>"
+        return f"<Lesson: {len(self.rows)} rows, path {self.path}, cost {self.cost}>"
 
 
-def exercise_of(problem: Any, start: Any = None, finish: Any = None) -> Exercise:
+class NetworkxGraph(Protocol):
+    def is_directed(self) -> bool: ...
+
+    def __iter__(self) -> Iterable[Any]: ...
+
+
+AnyProblem = Scene | Exercise | Problem | NetworkxGraph | Lesson
+
+
+def exercise_of(problem: AnyProblem, start: Any = None, finish: Any = None) -> Exercise:
     """Any kind of problem as an exercise, with other ends if they are given."""
-    if hasattr(problem, "is_directed"):
+    if isinstance(problem, Lesson):
+        problem = problem.exercise
+    elif isinstance(problem, Problem):
+        problem = Functions(problem)
+    elif hasattr(problem, "is_directed"):
         if start is None or finish is None:
-            raise InputError("a networkx graph needs start= and finish=")
+            raise InputError("a networkx graph needs `start=` and `finish=`")
         return Graph.from_networkx(problem, start, finish)
-    if start is not None or finish is not None:
-        if not hasattr(problem, "replace"):
-            raise InputError("this kind of problem carries its own start and goals")
-        problem = problem.replace(start=start, finish=finish)
-    if isinstance(problem, Scene):
-        return LetteredScene(problem)
-    if isinstance(problem, Problem):
-        return Functions(problem)
-    if not isinstance(problem, Exercise):
+    if not isinstance(problem, (Scene, Exercise)):
         raise InputError(f"{quote(problem)} is not a problem; read a file with planner.load first")
-    return problem
+    if start is not None or finish is not None:
+        problem = problem.replace(start=start, finish=finish)
+    return LetteredScene(problem) if isinstance(problem, Scene) else problem
 
 
-def trace(
-    problem: Any,
-    *,
-    start: Any = None,
-    finish: Any = None,
-    revisit: str | None = None,
-    ties: str | None = None,
-    heuristic: str | Mapping[Any, Any] | None = None,
-    decimals: int | None = None,
-) -> Lesson:
-    """Run A* as it is done by hand on a Scene, Graph, Grid, Problem or networkx graph.
+def trace(problem: AnyProblem, **options: Unpack[TraceOptions]) -> Lesson:
+    """Run the search as it is done by hand.
 
-    A rule left out is the one stored with the problem, or else the default: `propagate`,
-    `alphabetical`, the problem's own heuristic and 2 decimals.
+    A rule left out is the one stored with the problem, or else the default.
+
+    Args:
+        problem: A Scene, Graph, Grid, Problem or networkx graph; or a Lesson, to run it again
+            with some options changed.
+        start: Another start: (x, y) in a scene, and otherwise a name.
+        finish: Another finish, or a list of them.
+        revisit: For a point seen before: propagate (the default), reopen, visited, never or tree.
+        ties: For equal totals: alphabetical (the default), first-in, last-in or lowest-h.
+        heuristic: euclidean, manhattan, chebyshev, octile or zero; a table by name; or a function,
+            as `Graph` describes. By default, the problem's own.
+        decimals: What lengths and computed heuristics are rounded to; 2 by default.
     """
-    exercise = exercise_of(problem, start, finish)
-    rules = Rules.of(
-        exercise.rules, revisit=revisit, ties=ties, heuristic=heuristic, decimals=decimals
-    )
+    asked: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
+    check_keywords(options, TraceOptions.__annotations__)
+    if isinstance(problem, Lesson) and not asked:
+        return problem
+    exercise = exercise_of(problem, asked.pop("start", None), asked.pop("finish", None))
+    stored = exercise.rules
+    if isinstance(problem, Lesson):
+        stored = vars(replace(problem.rules, decimals=problem.asked_decimals))
+    rules = Rules.of(stored, **asked)
+    if callable(rules.heuristic) and exercise.finite:
+        rules = replace(rules, heuristic=exercise.tabulated(rules.heuristic, rules.decimals))
+    return _with_enough_decimals(exercise, rules)
+
+
+def _run(exercise: Exercise, rules: Rules, asked_decimals: int) -> Lesson:
+    with localcontext(EXACT):
+        printed = exercise.as_printed(rules.heuristic, rules.decimals)
+        events = record(printed, rules.revisit, rules.ties)
+    return Lesson(printed, rules.revisit, rules.ties, events, exercise, rules, asked_decimals)
+
+
+def _with_enough_decimals(exercise: Exercise, rules: Rules) -> Lesson:
+    """The lesson with the fewest further decimals at which rounding does not mislead."""
 
     def run(decimals: int) -> Lesson:
-        with localcontext(EXACT):
-            printed = exercise.as_printed(rules.heuristic, decimals)
-            events = record(printed, rules.revisit, rules.ties)
-        used = replace(rules, decimals=decimals)
-        return Lesson(printed, rules.revisit, rules.ties, events, exercise, used, rules.decimals)
+        return _run(exercise, replace(rules, decimals=decimals), rules.decimals)
 
     lesson = run(rules.decimals)
     if not (exercise.measured and lesson.misses_shortest):

@@ -1,17 +1,17 @@
 """A result in the format that a file's extension asks for."""
 
-from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
 from planner.errors import InputError
-from planner.formats.files import FilePath, format_of, json_text, write_files
+from planner.formats.files import FilePath, json_text
 from planner.formats.scenes.geojson import scene_document
 from planner.problems import Lesson, trace
-from planner.problems.lettered_scene import METRES
-from planner.render import wording
+from planner.render.destinations import Destination, check_destinations, deliver, format_for
 from planner.render.tables import WRITERS
 from planner.scene import Path, Scene
+from planner.scene.units import METRES
+from planner.text import chain
 
 PATH_FORMATS = ("png", "svg", "pdf", "geojson")
 TRACE_FORMATS = ("html", "pdf", "gif", *WRITERS)
@@ -30,30 +30,31 @@ def length_text(problem: Any, length: float, unit: str | None = None) -> str:
 def path_bytes(
     problem: Any, path: Path | None, kind: str, *, graph: bool = False, unit: str | None = None
 ) -> bytes:
-    if kind == "geojson":
-        if not isinstance(problem, Scene):
-            raise InputError("only a scene can be written as GeoJSON; use .png, .svg or .pdf")
-        return json_text(scene_document(problem, path)).encode()
     caption = f"Shortest path: {length_text(problem, path.length, unit)}" if path else "No path"
     if isinstance(problem, Scene):
+        if kind == "geojson":
+            return json_text(scene_document(problem, path)).encode()
         from planner.render.plots.plot import plot_bytes
 
         return plot_bytes(problem, path, caption, kind, graph)
+    if kind == "geojson":
+        raise InputError("only a scene can be written as GeoJSON; use .png, .svg or .pdf")
+    if graph:
+        raise InputError("`graph=True` draws a scene's visibility graph; leave it out")
     return _diagram_bytes(problem, path, caption, kind)
 
 
 def _diagram_bytes(problem: Any, path: Path | None, caption: str, kind: str) -> bytes:
-    from planner.render.diagrams.choosing import check_printable, diagram_of, natural_height
-    from planner.render.diagrams.diagram import View
+    from planner.render.diagrams.diagram import View, diagram_for
     from planner.render.page.graphics import Page, Text, fitted, moved
     from planner.render.page.printing import picture
 
-    check_printable(problem)
+    drawing = diagram_for(problem)
     lesson = trace(problem, revisit="never", heuristic="zero")
-    diagram = diagram_of(lesson, 180, natural_height(problem))
-    bare = deque(lesson.steps(), maxlen=1)[0]._replace(rows=(), closed=())
+    diagram = drawing.of(lesson, 180)
+    bare = lesson.last_step._replace(table=(), open=(), closed=())
     graphics = moved(diagram.draw(View(bare, None, path.points if path else ())), 5, 13)
-    caption += f", {wording.chain(path.points)}" if path else ""
+    caption += f", {chain(path.points)}" if path else ""
     graphics.append(fitted(Text(5, 7, caption, 11, True), 180))
     return picture(Page(190, diagram.height + 18, graphics), kind)
 
@@ -71,6 +72,22 @@ def trace_bytes(lesson: Lesson, kind: str) -> bytes:
     return (printing.gif if kind == "gif" else printing.pdf)(slides(lesson))
 
 
-def export(lesson: Lesson, file: FilePath, *, protect: Iterable[FilePath] = ()) -> None:
-    """Write a trace as a page (.html), slides (.pdf, .gif) or a table (.csv, .md, .tex)."""
-    write_files({file: trace_bytes(lesson, format_of(file, TRACE_FORMATS))}, protect)
+def export(
+    lesson: Lesson,
+    file: Destination,
+    *,
+    format: str | None = None,
+    protect: Iterable[FilePath] = (),
+) -> None:
+    """Write a search as a page to step through, as slides, or as a table.
+
+    Args:
+        lesson: What `trace` returns.
+        file: A file, or a binary stream.
+        format: html for the page; pdf or gif for slides; csv, md or tex for the table. A file's
+            extension tells it, and a stream needs it.
+        protect: Files that must not be written over.
+    """
+    kind, protect = format_for(file, format, TRACE_FORMATS), list(protect)
+    check_destinations([file], protect)
+    deliver([(file, [trace_bytes(trace(lesson), kind)])], protect)

@@ -2,79 +2,30 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from planner.formats.tables.spreadsheets import csv_bytes
 from planner.problems import Lesson
 from planner.render import wording
-
-HEADINGS = ("Point", "From", "Path g", "Heuristic h", "Total f", "Taken")
-
-
-class Entry(NamedTuple):
-    """One row as it is written down."""
-
-    number: int
-    point: str
-    parent: str
-    g: tuple[str, ...]  # every value that it has had; all but the last are struck out
-    h: str
-    f: tuple[str, ...]
-    taken: tuple[str, ...]  # its places in the order of leaving Open
-    batch: int
-    crossed_out: bool = False
-    dead_end: bool = False
-
-    @property
-    def cells(self) -> tuple[tuple[str, ...], ...]:
-        taken = "dead end" if self.dead_end else ", ".join(self.taken)
-        return (self.point,), (self.parent,), self.g, (self.h,), self.f, (taken,)
+from planner.search import Entry
 
 
-def entries(lesson: Lesson, until: int | None = None) -> list[Entry]:
-    """The table at the end, or after step `until`."""
-    table: list[Entry] = []
-    show, turn = lesson.show, 0
-    for batch, events in enumerate(lesson.batches[: None if until is None else until + 1]):
-        for kind, row, _ in events:
-            if kind == "added":
-                parent = "–" if row.parent is None else str(row.parent)
-                table.append(
-                    Entry(
-                        row.number,
-                        str(row.point),
-                        parent,
-                        (show(row.g),),
-                        show(row.h),
-                        (show(row.f),),
-                        (),
-                        batch,
-                    )
-                )
-            entry = table[row.number]
-            if kind == "lowered":
-                entry = entry._replace(g=(*entry.g, show(row.g)), f=(*entry.f, show(row.f)))
-            elif kind in ("taken", "reached"):
-                turn += 1
-                entry = entry._replace(taken=(*entry.taken, str(turn)))
-            elif kind == "crossed out":
-                entry = entry._replace(crossed_out=True)
-            elif kind == "dead end":
-                entry = entry._replace(dead_end=True)
-            table[row.number] = entry
-    return table
+def struck_out(lesson: Lesson, entry: Entry) -> list[list[tuple[str, bool]]]:
+    """Each cell's values, and whether each is struck out. A crossed-out row keeps its turn."""
+    return [
+        [
+            (value, i < len(values) or (entry.row.crossed_out and column != "taken"))
+            for i, value in enumerate(values, 1)
+        ]
+        for column, values in lesson.cells(entry).items()
+    ]
 
 
-def marked_up(entry: Entry, escape: Callable[[str], str], strike: str) -> list[str]:
+def marked_up(lesson: Lesson, entry: Entry, escape: Callable[[str], str], strike: str) -> list[str]:
     """A row's cells in a markup language. `strike` is a format for struck-out text."""
-    cells = []
-    for column, values in enumerate(entry.cells):
-        live = 0 if entry.crossed_out and column < len(HEADINGS) - 1 else 1
-        old = len(values) - live
-        cells.append(
-            " ".join(strike % escape(v) if i < old else escape(v) for i, v in enumerate(values))
-        )
-    return cells
+    return [
+        " ".join(strike % escape(text) if struck else escape(text) for text, struck in cell)
+        for cell in struck_out(lesson, entry)
+    ]
 
 
 def csv_table(lesson: Lesson, blank: bool = False) -> bytes:
@@ -82,11 +33,11 @@ def csv_table(lesson: Lesson, blank: bool = False) -> bytes:
     rows: list[Sequence[object]] = [("point", "from", "g", "h", "f", "crossed_out", "taken")]
     if blank:
         return csv_bytes([*rows, (lesson.exercise.start, "", 0, "", "", "", "")])
-    for row, entry in zip(lesson.rows, entries(lesson)):
-        numbers = entry.g[-1], entry.h, entry.f[-1]
-        parent = "" if row.parent is None else entry.parent
-        taken = "dead end" if entry.dead_end else " ".join(entry.taken)
-        rows.append((entry.point, parent, *numbers, "yes" if entry.crossed_out else "", taken))
+    for entry in lesson.table:
+        row, cells = entry.row, lesson.cells(entry)
+        numbers = (cells[column][-1] for column in "ghf")
+        taken = cells["taken"][0].replace(",", "")
+        rows.append((row.point, row.parent, *numbers, "yes" * row.crossed_out, taken))
     return csv_bytes(rows)
 
 
@@ -95,11 +46,12 @@ def _markdown(text: str) -> str:
 
 
 def markdown_table(lesson: Lesson) -> bytes:
-    rows = [HEADINGS, (":--", ":--", "--:", "--:", "--:", "--:")]
-    lines = [
-        "| " + " | ".join(row) + " |"
-        for row in (*rows, *(marked_up(e, _markdown, "~~%s~~") for e in entries(lesson)))
+    rows = [
+        list(lesson.columns.values()),
+        [":--", ":--", *["--:"] * (len(lesson.columns) - 2)],
+        *(marked_up(lesson, entry, _markdown, "~~%s~~") for entry in lesson.table),
     ]
+    lines = ["| " + " | ".join(row) + " |" for row in rows]
     for sentence in f"Answer: {wording.answer(lesson)}", *wording.notes(lesson):
         lines += ["", _markdown(sentence)]
     return ("\n".join(lines) + "\n").encode()
@@ -135,13 +87,15 @@ def latex_table(lesson: Lesson) -> bytes:
         r"\newcommand{\struck}[1]{{\sbox0{#1}\makebox[0pt][l]{\rule[0.55ex]{\wd0}{0.4pt}}\usebox0}}",
         r"\begin{document}",
         r"\begin{longtable}{llrrrr}",
-        r"\hline " + " & ".join(HEADINGS) + r" \\ \hline \endhead",
+        r"\hline " + " & ".join(lesson.columns.values()) + r" \\ \hline \endhead",
     ]
-    table = entries(lesson)
+    table = lesson.table
     for entry, following in zip(table, [*table[1:], None]):
-        ends_batch = following is None or following.batch != entry.batch
+        ends_batch = following is None or following.step != entry.step
         lines.append(
-            " & ".join(marked_up(entry, _latex, r"\struck{%s}")) + r" \\" + r" \hline" * ends_batch
+            " & ".join(marked_up(lesson, entry, _latex, r"\struck{%s}"))
+            + r" \\"
+            + r" \hline" * ends_batch
         )
     lines.append(r"\end{longtable}")
     for sentence in f"Answer: {wording.answer(lesson)}", *wording.notes(lesson):

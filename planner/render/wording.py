@@ -1,24 +1,12 @@
 """A search in sentences: the rules in force, each step, and the answer."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from planner.problems import Graph, Grid, Lesson, LetteredScene
+from planner.problems import Lesson
 from planner.problems.heuristics import HEURISTICS
 from planner.problems.numbers import half_up, plain
 from planner.search import REVISIT, TIES, Event, Row, Step
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
-def listed(items: Iterable[object], last: str = "and") -> str:
-    *most, final = map(str, items)
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def chain(points: Iterable[object]) -> str:
-    return " → ".join(map(str, points))
+from planner.text import chain, counted, listed
 
 
 def title(lesson: Lesson) -> str:
@@ -28,62 +16,32 @@ def title(lesson: Lesson) -> str:
 
 
 def unit(lesson: Lesson) -> str:
-    exercise = lesson.exercise
-    return f" {exercise.unit}" if isinstance(exercise, LetteredScene) and exercise.unit else ""
+    return f" {lesson.exercise.unit}" if lesson.exercise.unit else ""
 
 
 def instructions(lesson: Lesson) -> list[tuple[str, str]]:
-    """The task and the rules in force, each with a short heading."""
+    """The task and the rules in force, each with a short heading.
+
+    Args:
+        lesson: What `trace` returns.
+    """
     exercise = lesson.exercise
     goal = listed(exercise.goals or ["a goal"], "or")
     tie = TIES[lesson.ties].wording
-    if isinstance(exercise, LetteredScene) and "alphabetical" in tie:
-        tie += " (Finish before all" + (", Z before AA)" if "AA" in exercise.nodes else ")")
+    if exercise.alphabet() and "alphabetical" in tie:
+        tie += f" ({exercise.alphabet()})"
+    task = f"Find the shortest path from {exercise.start} to {goal}. {exercise.moves()}"
     return [
-        ("Task.", f"Find the shortest path from {exercise.start} to {goal}. {_moves(lesson)}"),
+        ("Task.", task.strip()),
         ("Numbers.", _numbers(lesson)),
         (
             "Each step.",
             "Take the entry with the smallest total off Open; if totals tie, take "
             f"{tie}. Stop if it is {goal}. Otherwise put it on Closed and add its successors, "
-            + (
-                "in label order, Finish last."
-                if isinstance(exercise, LetteredScene)
-                else "in alphabetical order."
-            ),
+            f"{exercise.successor_order}.",
         ),
         ("Seen before?", REVISIT[lesson.revisit].wording),
     ]
-
-
-def _moves(lesson: Lesson) -> str:
-    exercise = lesson.exercise
-    if isinstance(exercise, Grid):
-        straight = f"A move up, down, left or right costs {plain(exercise.straight)}"
-        if exercise.diagonal is None:
-            return f"{straight}; there are no diagonal moves. Dark cells are blocked."
-        corners = (
-            "and may cut the corner of a dark cell"
-            if exercise.cut_corners
-            else "and needs both cells beside it free"
-        )
-        return f"{straight}. A diagonal move costs {plain(exercise.diagonal)} {corners}."
-    if isinstance(exercise, Graph):
-        way = (
-            "Edges go only the way of their arrows." if exercise.directed else "Edges go both ways."
-        )
-        return f"{way} Goals have a double ring."
-    moves = (
-        "A point's successors are all the vertices in sight of it. A step may touch a corner or "
-        "follow an edge, but never cross an obstacle or wall"
-    )
-    if isinstance(exercise, LetteredScene) and len(set(exercise.graph.space.tail)) < len(
-        exercise.graph.space.tail
-    ):
-        return (
-            f"{moves}, or pass where two touch. A prime (C′) marks another side of the same spot."
-        )
-    return f"{moves}."
 
 
 def _numbers(lesson: Lesson) -> str:
@@ -97,12 +55,8 @@ def _numbers(lesson: Lesson) -> str:
     else:
         goal = exercise.goals[0] if len(exercise.goals) == 1 else "the nearest goal"
         how = f"The heuristic h is {HEURISTICS[heuristic].wording} to {goal}"
-        whole = (
-            isinstance(exercise, Grid)
-            and heuristic in ("manhattan", "chebyshev")
-            and not exercise.heuristic_weight % 1
-        )
-        how += ", in cells" if isinstance(exercise, Grid) else ""
+        whole = exercise.is_whole(heuristic)
+        how += f", in {exercise.distances_in}" if exercise.distances_in else ""
         how += (
             f", times {plain(exercise.heuristic_weight)}" if exercise.heuristic_weight != 1 else ""
         )

@@ -16,7 +16,7 @@ from planner.routing.queries import ANSWER, FINISH_BLOCKED, FREE, START_BLOCKED,
 from planner.routing.workers import cores, run_jobs
 from planner.routing.workspace import Workspace, new_workspace
 from planner.scene import Path, Scene
-from planner.scene.conversion import points_of, positions
+from planner.scene.conversion import Points, points_of, positions
 from planner.scene.domain import End, show
 
 Progress = Callable[[str, float], None]
@@ -29,9 +29,14 @@ _NEVER = np.zeros(1, bool)
 class Router:
     """Shortest paths between many pairs of points in one scene.
 
-    A router can be shared between threads, and pickled. Batches use `threads` cores (all, by
-    default). The query index is built only if it fits in `memory` megabytes; without it every
-    query is searched, with the same answers. `progress(task, fraction)` is told of long work.
+    A router can be shared between threads, and pickled.
+
+    Args:
+        scene: The shapes and the clearance. Its own ends play no part.
+        memory: Megabytes that the query index may take. If it does not fit, every query is
+            searched, with the same answers.
+        threads: The cores that batches use; all, by default.
+        progress: Called with a task's name and the fraction done, during long work.
     """
 
     def __init__(
@@ -79,10 +84,13 @@ class Router:
                 self._progress("Indexing", 1)
         return bool(len(self._index.hubs.first) or len(self._index.landmarks.lengths))
 
-    def path(self, start: Any, finish: Any, *, snap: bool = False) -> Path:
-        """The shortest path to the finish, or to the nearest of several.
+    def path(self, start: Points, finish: Points, *, snap: bool = False) -> Path:
+        """The shortest path. Raises NoPath, or BlockedEnd.
 
-        Raises NoPath, or BlockedEnd unless `snap` may move the end to the nearest free point.
+        Args:
+            start: A point.
+            finish: A point, or several of which the nearest counts.
+            snap: Whether a blocked end moves to the nearest free point.
         """
         starts, finishes = points_of(start, "the start"), points_of(finish, "the finish")
         if len(starts) != 1 or not finishes:
@@ -135,14 +143,26 @@ class Router:
             raise NoPath
         return self._domain.path(start, corners, finish)
 
-    def lengths(self, starts: Any, finishes: Any, *, snap: bool = False) -> Floats:
-        """The length for each row of two (n, 2) arrays; inf where cut off or blocked."""
+    def lengths(self, starts: Points, finishes: Points, *, snap: bool = False) -> Floats:
+        """The length for each pair of points; inf where they are cut off or blocked.
+
+        Args:
+            starts: An (n, 2) array, or one point for all.
+            finishes: The same.
+            snap: As for `path`.
+        """
         return self._batch(starts, finishes, snap)[0]["length"].copy()
 
     def routes(
-        self, starts: Any, finishes: Any, *, snap: bool = False
+        self, starts: Points, finishes: Points, *, snap: bool = False
     ) -> tuple[Floats, list[str], Floats]:
-        """`lengths`, with each row's status and how far snapping moved its two ends."""
+        """`lengths`, with each row's status and how far snapping moved its two ends.
+
+        Args:
+            starts: As for `lengths`.
+            finishes: As for `lengths`.
+            snap: As for `path`.
+        """
         answers, moved = self._batch(starts, finishes, snap)
         statuses = np.where(answers["length"] < math.inf, "ok", "no path").astype(object)
         statuses[answers["ends"] == START_BLOCKED] = "start blocked"
@@ -153,8 +173,13 @@ class Router:
                 statuses[far & (answers["ends"] != FREE)] = f"{end} out of range"
         return answers["length"].copy(), statuses.tolist(), moved
 
-    def matrix(self, points: Any, *, snap: bool = False) -> Floats:
-        """The (n, n) table of lengths between points. A blocked point's whole row is inf."""
+    def matrix(self, points: Points, *, snap: bool = False) -> Floats:
+        """The (n, n) table of lengths between points. A blocked point's whole row is inf.
+
+        Args:
+            points: An (n, 2) array.
+            snap: As for `path`.
+        """
         xy = _rows(points, "the points")
         if len(xy) > MAX_MATRIX_POINTS:
             raise InputError(
@@ -171,7 +196,7 @@ class Router:
             table[i, j] = table[j, i] = lengths + (hops[i] + hops[j]) * (i != j)
         return table
 
-    def _batch(self, starts: Any, finishes: Any, snap: bool) -> tuple[Records, Floats]:
+    def _batch(self, starts: Points, finishes: Points, snap: bool) -> tuple[Records, Floats]:
         a, b = _rows(starts, "the starts"), _rows(finishes, "the finishes")
         if len(a) != len(b) and 1 not in (len(a), len(b)):
             raise InputError(

@@ -1,10 +1,11 @@
 """Points and shapes from Python values and GeoJSON geometries, checked on the way in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Number
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from planner.errors import InputError, quote, suggest
 from planner.geometry.predicates import XY, Floats
@@ -13,6 +14,19 @@ from planner.geometry.shapes import MAX_COORDINATE, Role, Shape
 _MAX_NESTING = 16
 _SIMPLE = ("Point", "LineString", "Polygon")
 GEOMETRY_TYPES = (*_SIMPLE, *(f"Multi{kind}" for kind in _SIMPLE), "GeometryCollection")
+
+
+class HasGeometry(Protocol):
+    """A shapely geometry, a GeoSeries, or anything else that can give itself as GeoJSON."""
+
+    @property
+    def __geo_interface__(self) -> Any: ...
+
+
+# One point or several: pairs of numbers, an array, or point geometries.
+Points = ArrayLike | HasGeometry | Mapping[str, Any] | Iterable[Any]
+# One shape or several: geometries, GeoJSON objects, or lists of points.
+Shapes = HasGeometry | Mapping[str, Any] | Iterable[Any]
 
 
 def positions(value: Any, name: str) -> Floats:

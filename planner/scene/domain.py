@@ -141,7 +141,9 @@ class Domain:
         if free is not None:
             digits = 1 - math.floor(math.log10(self.space.tolerance)) if self.flat else 9
             nearest = show(_pair(np.round(self._in_file(free), min(digits, 100))))
-            remedy = f"the nearest free point is {nearest}: move it there, or solve with --snap"
+            remedy = (
+                f"the nearest free point is {nearest}: move it there, or solve with `snap=True`"
+            )
         raise BlockedEnd(f"the {role} {show(point)} is {cause}; {remedy}")
 
 

@@ -1,36 +1,57 @@
 """What the user drew."""
 
-import copy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from planner.errors import InputError, quote
 from planner.geometry.predicates import XY
-from planner.geometry.shapes import MAX_COORDINATE, MAX_VERTICES
-from planner.scene.conversion import points_of, shapes_of
+from planner.geometry.shapes import MAX_COORDINATE, MAX_VERTICES, Shape
+from planner.immutable import Immutable, frozen
+from planner.scene.conversion import Points, Shapes, points_of, shapes_of
 from planner.scene.cropping import crop
 from planner.scene.domain import Domain
+from planner.text import optional_text
 
 LONLAT = "OGC:CRS84"
 
 
-class Scene:
+class Scene(Immutable):
     """Obstacles, walls and an optional boundary, with a start and one or more finishes.
 
-    Shapes may be shapely geometries, objects with `__geo_interface__`, or lists of points.
-    Lines among the obstacles are walls. Coordinates are plain x and y unless `lonlat` or
-    `crs` says that they lie on the Earth. Treat a scene as immutable: `replace` makes another.
+    A scene cannot be changed: `replace` makes another. Shapes may be shapely geometries, objects
+    with `__geo_interface__`, or lists of points.
+
+    Args:
+        obstacles: Polygons to go round. Lines among them are walls.
+        start: A point.
+        finish: A point, or several of which the nearest counts.
+        boundary: Polygons to stay inside.
+        walls: Lines of no thickness, not to be crossed.
+        lonlat: Whether coordinates are longitude and latitude. By default they are plain x and y.
+        crs: The name of another system on the Earth, such as "EPSG:32632".
+        clearance: The distance to keep from every outline; metres on the Earth.
+        unit: The unit of length. Sheets in cm, mm or in print at true scale.
+        title: The heading of plots and sheets.
+        rules: Defaults for the options of `trace`.
+        y_down: Whether to draw the scene with y running down, as in a picture.
     """
+
+    start: XY | None
+    finishes: tuple[XY, ...]
+    clearance: float
+    unit: str | None
+    title: str | None
+    rules: Mapping[str, Any]
 
     def __init__(
         self,
-        obstacles: Any = (),
-        start: Any = None,
-        finish: Any = None,
-        boundary: Any = None,
+        obstacles: Shapes = (),
+        start: Points | None = None,
+        finish: Points | None = None,
+        boundary: Shapes | None = None,
         *,
-        walls: Any = (),
+        walls: Shapes = (),
         lonlat: bool = False,
         crs: str | None = None,
         clearance: float = 0.0,
@@ -39,58 +60,54 @@ class Scene:
         rules: Mapping[str, Any] | None = None,
         y_down: bool = False,
     ) -> None:
-        self.shapes = (
-            *shapes_of(obstacles, "obstacle"),
-            *shapes_of(walls, "wall"),
-            *shapes_of(boundary, "boundary"),
+        self.shapes = _locked(
+            [
+                *shapes_of(obstacles, "obstacle"),
+                *shapes_of(walls, "wall"),
+                *shapes_of(boundary, "boundary"),
+            ]
         )
-        if self.vertex_count > MAX_VERTICES:
-            raise InputError(
-                f"{self.vertex_count:,} vertices are more than the limit of {MAX_VERTICES:,}; "
-                "simplify the shapes or cut out a region"
-            )
-        self.crs = crs or (LONLAT if lonlat else None)
-        self.unit = unit
-        self.title = title
-        self.y_down = y_down  # as in a picture; this changes only how the scene is drawn
-        self.rules = dict(rules or {})
-        self.start: XY | None = None
-        self.finishes: tuple[XY, ...] = ()
-        self.clearance = 0.0
-        self._set(start, finish, clearance)
-
-    def _set(self, start: Any, finish: Any, clearance: float | None) -> None:
-        starts = points_of(start, "the start")
-        if len(starts) > 1:
-            raise InputError(f"there are {len(starts)} starts; give one")
-        self.start = starts[0] if starts else self.start
-        self.finishes = tuple(dict.fromkeys(points_of(finish, "the finish"))) or self.finishes
-        if clearance is not None:
-            if not 0 <= clearance <= MAX_COORDINATE:
-                raise InputError(f"the clearance must be 0 or more, not {quote(clearance)}")
-            self.clearance = float(clearance)
+        self.crs = crs_name(str(crs)) if crs else LONLAT if lonlat else None
+        if lonlat and self.crs != LONLAT:
+            raise InputError(f"lonlat=True contradicts crs={quote(crs)}; give one")
+        self.y_down = bool(y_down)
+        self.start, self.finishes, self.unit, self.title = None, (), None, None
+        vars(self).update(_checked(start, finish, clearance or 0, unit, title, rules or {}))
+        self._seal()
 
     def replace(
-        self, *, start: Any = None, finish: Any = None, clearance: float | None = None
+        self,
+        *,
+        start: Points | None = None,
+        finish: Points | None = None,
+        clearance: float | None = None,
+        unit: str | None = None,
+        title: str | None = None,
+        rules: Mapping[str, Any] | None = None,
     ) -> "Scene":
-        """The same shapes with other ends or another clearance."""
-        other = copy.copy(self)
-        other._set(start, finish, clearance)
-        return other
+        """The same shapes with something else changed. What is left out stays as it is.
 
-    def within(self, region: Any) -> "Scene":
-        """The part inside (west, south, east, north), in the scene's own coordinates."""
-        other = copy.copy(self)
-        other.shapes = crop(self.shapes, region, self.crs == LONLAT)
-        return other
+        Args:
+            start: Another start.
+            finish: Another finish, or several.
+            clearance: Another clearance.
+            unit: Another unit; "" for none.
+            title: Another title; "" for none.
+            rules: Other defaults for `trace`.
+        """
+        return self._with(**_checked(start, finish, clearance, unit, title, rules))
+
+    def within(self, region: Sequence[float] | str) -> "Scene":
+        """The part of the scene inside a box, which becomes its boundary.
+
+        Args:
+            region: (west, south, east, north), in the scene's own coordinates.
+        """
+        return self._with(shapes=_locked(crop(self.shapes, region, self.crs == LONLAT)))
 
     @property
     def vertex_count(self) -> int:
         return sum(len(ring) for shape in self.shapes for ring in shape.rings)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # What is derived from a scene depends on its ends, so a copy derives its own.
-        return {key: value for key, value in vars(self).items() if key != "domain"}
 
     @property
     def finish(self) -> XY | None:
@@ -112,9 +129,9 @@ class Scene:
         ]
         if missing:
             roles = " and ".join(f'"{role}"' for role in missing)
-            flags = " ".join(f"--{role} X,Y" for role in missing)
+            arguments = " and ".join(f"`{role}=(x, y)`" for role in missing)
             raise InputError(
-                f"there is no {' and no '.join(missing)}; give {flags}, or in GeoJSON add a "
+                f"there is no {' and no '.join(missing)}; give {arguments}, or in GeoJSON add a "
                 f"Point with the role {roles}"
             )
         return self.given_ends
@@ -127,3 +144,44 @@ class Scene:
         return (
             f"<Scene: {len(self.shapes)} shapes, {self.vertex_count} vertices, {self.coordinates}>"
         )
+
+
+def crs_name(name: str) -> str:
+    """One name for longitude and latitude, however it is spelt."""
+    spellings = "CRS84", "EPSG::4326", "EPSG:4326", "EPSG/0/4326"
+    return LONLAT if name.upper().endswith(spellings) else name
+
+
+def _locked(shapes: Sequence[Shape]) -> tuple[Shape, ...]:
+    rings = [ring for shape in shapes for ring in shape.rings]
+    if (vertices := sum(map(len, rings))) > MAX_VERTICES:
+        raise InputError(
+            f"{vertices:,} vertices are more than the limit of {MAX_VERTICES:,}; simplify the "
+            "shapes or cut out a region"
+        )
+    for ring in rings:
+        ring.flags.writeable = False
+    return tuple(shapes)
+
+
+def _checked(
+    start: Any, finish: Any, clearance: float | None, unit: Any, title: Any, rules: Any
+) -> dict[str, Any]:
+    """The attributes that the arguments other than None set."""
+    given: dict[str, Any] = {}
+    if starts := points_of(start, "the start"):
+        if len(starts) > 1:
+            raise InputError(f"there are {len(starts)} starts; give one")
+        given["start"] = starts[0]
+    if finishes := points_of(finish, "the finish"):
+        given["finishes"] = tuple(dict.fromkeys(finishes))
+    if clearance is not None:
+        if not 0 <= clearance <= MAX_COORDINATE:
+            raise InputError(f"the clearance must be 0 or more, not {quote(clearance)}")
+        given["clearance"] = float(clearance)
+    for name, text in ("unit", unit), ("title", title):
+        if text is not None:
+            given[name] = optional_text(text, f"the {name}")
+    if rules is not None:
+        given["rules"] = frozen(rules)
+    return given

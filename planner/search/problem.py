@@ -21,7 +21,15 @@ def no_heuristic(point: Point) -> Cost:
 
 @dataclass(frozen=True)
 class Problem:
-    """A search problem given by functions. `successors` yields (point, cost of the step)."""
+    """A search problem given by functions. Its points are any values that can be hashed.
+
+    Args:
+        start: The first point.
+        is_goal: Tells whether a point is a goal.
+        successors: Gives (point, cost of the step) for each step from a point.
+        heuristic: Gives h for a point; 0 by default.
+        order: Gives a point's sort key, for alphabetical ties.
+    """
 
     start: Point
     is_goal: Callable[[Any], bool]

@@ -1,16 +1,18 @@
 """The record of a search. Every table, tree, slide and mark is a view of it."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from planner.errors import InputError
+from planner.errors import TooLong
 from planner.search.best_first import Search
 from planner.search.events import Event, Row
 from planner.search.open_list import OpenList
 from planner.search.problem import Cost, Point, Problem
 from planner.search.rules import REVISIT, TIES
+from planner.search.table import Entry, Table
 
 MAX_ROWS = 20_000
 MAX_SOLVE_ROWS = 2_000_000
@@ -22,7 +24,7 @@ class Step(NamedTuple):
 
     number: int
     events: tuple[Event, ...]
-    rows: tuple[Row, ...]
+    table: tuple[Entry, ...]
     open: tuple[Row, ...]  # in the order in which they would be taken
     closed: tuple[Row, ...]  # in the order in which they were taken
 
@@ -30,19 +32,38 @@ class Step(NamedTuple):
     def taken(self) -> Row | None:
         return self.events[0].row if self.number else None
 
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        return tuple(entry.row for entry in self.table)
+
+    @property
+    def changed(self) -> set[int]:
+        """The numbers of the rows that this step wrote, altered or took."""
+        return {event.row.number for event in self.events if event.kind != "kept"}
+
 
 @dataclass(frozen=True)
 class Trace:
+    """The record of a search: its `events`, and the views that follow from them."""
+
     problem: Problem
     revisit: str
     ties: str
     events: tuple[Event, ...]
 
     @cached_property
+    def table(self) -> tuple[Entry, ...]:
+        """The finished distance table, in the order written."""
+        table = Table()
+        for number, events in enumerate(self.batches):
+            for event in events:
+                table.apply(event, number)
+        return tuple(table.entries)
+
+    @cached_property
     def rows(self) -> tuple[Row, ...]:
-        """The table in the order written, holding its final values."""
-        changes = ("added", "crossed out", "lowered")
-        return tuple({e.row.number: e.row for e in self.events if e.kind in changes}.values())
+        """The table's final values."""
+        return tuple(entry.row for entry in self.table)
 
     @cached_property
     def taken(self) -> tuple[Row, ...]:
@@ -78,14 +99,13 @@ class Trace:
         return tuple(map(tuple, batches))
 
     def steps(self) -> Iterator[Step]:
-        """Replay the events."""
-        rows: dict[int, Row] = {}
-        closed: dict[Point, Row] = {}
+        """The table, Open and Closed after each step."""
+        table, closed = Table(), dict[Point, Row]()
         waiting = OpenList(TIES[self.ties], self.problem.order)
         for number, events in enumerate(self.batches):
-            for kind, row, _ in events:
-                if kind in ("added", "lowered", "crossed out"):
-                    rows[row.number] = row
+            for event in events:
+                kind, row, _ = event
+                table.apply(event, number)
                 if kind in ("added", "lowered"):
                     waiting.put(row)
                 if kind in ("crossed out", *_LEAVES_OPEN):
@@ -94,8 +114,12 @@ class Trace:
                     closed.pop(row.point, None)
                 if kind in ("taken", "reached"):
                     closed[row.point] = row
-            on_open = tuple(rows[i] for i in waiting.numbers())
-            yield Step(number, events, tuple(rows.values()), on_open, tuple(closed.values()))
+            on_open = tuple(table.entries[i].row for i in waiting.numbers())
+            yield Step(number, events, tuple(table.entries), on_open, tuple(closed.values()))
+
+    @cached_property
+    def last_step(self) -> Step:
+        return deque(self.steps(), maxlen=1)[0]
 
 
 def ancestry(table: Sequence[Row], row: Row) -> tuple[Row, ...]:
@@ -112,13 +136,13 @@ def record(problem: Problem, revisit: str, ties: str) -> tuple[Event, ...]:
     for event in search.run():
         events.append(event)
         if len(search.table) > MAX_ROWS or len(events) > 50 * MAX_ROWS:
-            why = "that is too long to trace; `solve` gives the shortest path"
+            why = "that is too long to trace; `planner.solve` gives the shortest path"
             if revisit == "tree":
                 why = (
                     "a tree search remembers nothing, so it can go round a cycle for ever; "
-                    "choose another --revisit rule"
+                    "choose another rule with `revisit=`"
                 )
-            raise InputError(f"the search stopped at its limit of {MAX_ROWS:,} rows: {why}")
+            raise TooLong(f"the search stopped at its limit of {MAX_ROWS:,} rows: {why}")
     return tuple(events)
 
 
@@ -129,5 +153,5 @@ def shortest(problem: Problem) -> tuple[Row, ...]:
         if event.kind == "reached":
             return ancestry(search.table, event.row)
         if len(search.table) > MAX_SOLVE_ROWS:
-            raise InputError(f"no goal was reached within the limit of {MAX_SOLVE_ROWS:,} rows")
+            raise TooLong(f"no goal was reached within the limit of {MAX_SOLVE_ROWS:,} rows")
     return ()

@@ -14,6 +14,9 @@ class EdgeIndex:
         boxes = np.arange(len(segments)), segments.min(1), segments.max(1)
         self._tree = Index(boxes) if len(segments) else None  # an empty bulk load raises
 
+    def __reduce__(self) -> tuple[type, tuple[Floats]]:
+        return EdgeIndex, (self._segments,)  # a pickled R-tree comes back empty
+
     def blocked(self, origin: Floats, targets: Floats) -> Bools:
         """For each target, whether an edge crosses the way to it or a vertex lies on the way."""
         blocked = np.zeros(len(targets), bool)

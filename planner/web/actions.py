@@ -1,11 +1,10 @@
 """What the page can ask for. Each action takes the request's body and its query."""
 
 import contextlib
+import io
 import json
 import math
-import tempfile
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import planner
@@ -78,20 +77,12 @@ def _lettered(lesson: planner.Lesson) -> dict[str, Any]:
                 "h": lesson.show(lesson.problem.heuristic(name)),
             }
         )
-    turns: dict[int, list[int]] = {}
-    for turn, row in enumerate(lesson.taken, 1):
-        turns.setdefault(row.number, []).append(turn)
     rows = [
         {
-            "cells": [
-                row.point,
-                row.parent or "–",
-                *map(lesson.show, (row.g, row.h, row.f)),
-                ", ".join(map(str, turns.get(row.number, []))),
-            ],
-            "crossed_out": row.crossed_out,
+            "cells": [values[-1] for values in lesson.cells(entry).values()],
+            "crossed_out": entry.row.crossed_out,
         }
-        for row in lesson.rows
+        for entry in lesson.table
     ]
     return {
         "points": points,
@@ -124,15 +115,23 @@ def mark(body: bytes, query: Query) -> dict[str, Any]:
     return planner.mark(_scene(scene), table, tolerance=0).document()
 
 
-def _made(
-    name: str, write: Callable[[planner.Scene, Path, str], object]
-) -> Callable[[bytes, Query], bytes]:
-    def download(body: bytes, query: Query) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            write(_scene(body), Path(folder, name), query.get("paper", "a4"))
-            return Path(folder, name).read_bytes()
+def _written(write: Callable[[io.BytesIO], object]) -> bytes:
+    stream = io.BytesIO()
+    write(stream)
+    return stream.getvalue()
 
-    return download
+
+def sheet(body: bytes, query: Query) -> bytes:
+    return _written(lambda to: planner.worksheet(_scene(body), to, paper=query.get("paper", "a4")))
+
+
+def key(body: bytes, query: Query) -> bytes:
+    paper = query.get("paper", "a4")
+    return _written(lambda to: planner.worksheet(_scene(body), solution=to, paper=paper))
+
+
+def steps(body: bytes, query: Query) -> bytes:
+    return _written(lambda to: planner.export(planner.trace(_scene(body)), to, format="html"))
 
 
 ACTIONS: dict[str, Callable[[bytes, Query], Any]] = {
@@ -144,11 +143,7 @@ ACTIONS: dict[str, Callable[[bytes, Query], Any]] = {
     "review": review,
     "measure": measure,
     "mark": mark,
-    "sheet": _made(
-        "sheet.pdf", lambda scene, file, paper: planner.worksheet(scene, file, paper=paper)
-    ),
-    "key": _made(
-        "key.pdf", lambda scene, file, paper: planner.worksheet(scene, None, file, paper=paper)
-    ),
-    "steps": _made("steps.html", lambda scene, file, _: planner.export(planner.trace(scene), file)),
+    "sheet": sheet,
+    "key": key,
+    "steps": steps,
 }

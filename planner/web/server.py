@@ -71,7 +71,7 @@ def serve(app: Starlette, port: int, ready: Callable[[str], None]) -> None:
         listener = socket.create_server(("127.0.0.1", port))
     except (OSError, OverflowError):
         raise planner.InputError(
-            f"port {port} is in use or not allowed; choose another with --port"
+            f"port {port} is in use or not allowed; choose another with `port=`"
         ) from None
     with listener:
         # Otherwise each small reply can wait 40 ms for an acknowledgement.

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from planner.classroom.close_calls import close_sight_lines
 from planner.classroom.generating.puzzle_shapes import HEIGHT, WIDTH, draw_shapes, in_sight
 from planner.geometry.predicates import Floats, norm
 from planner.problems import Graph, Grid
@@ -22,6 +21,7 @@ from planner.problems.grid import cell_name
 from planner.problems.letters import letters
 from planner.scene import Scene
 from planner.search import Point, Problem
+from planner.visibility.grazing import close_sight_lines
 
 _ENDS = 9  # places tried for each of Start and Finish among the same shapes
 
@@ -29,7 +29,7 @@ _ENDS = 9  # places tried for each of Start and Finish among the same shapes
 class Candidate(NamedTuple):
     problem: Problem  # in whole numbers
     points: list[Point]
-    make: Callable[..., Any]  # takes the rules to store
+    make: Callable[..., Any]  # takes the rules to store, and perhaps a title
     unit: Decimal = Decimal(1)  # what 1 stands for
     margin: int = 1  # totals must differ by this much
     doubtful: frozenset[Point] = frozenset()  # points with a sight line too close to call
@@ -118,7 +118,9 @@ def graphs(random: Random, size: float) -> Iterator[Candidate]:
                 )
 
 
-def _graph(edges: Any, h: Any, positions: Any, rules: Mapping[str, Any]) -> Graph:
+def _graph(
+    edges: Any, h: Any, positions: Any, rules: Mapping[str, Any], title: str = "A* on a graph"
+) -> Graph:
     rest = {key: value for key, value in rules.items() if key != "heuristic"}
     return Graph(
         edges,
@@ -126,7 +128,7 @@ def _graph(edges: Any, h: Any, positions: Any, rules: Mapping[str, Any]) -> Grap
         "G",
         heuristic=rules.get("heuristic", h),
         positions=positions,
-        title="A* on a graph",
+        title=title,
         rules=rest,
     )
 
@@ -173,7 +175,9 @@ def grids(random: Random, size: float) -> Iterator[Candidate]:
                 yield Candidate(problem, list(h), partial(_grid, rows, start, goal))
 
 
-def _grid(rows: list[str], start: str, goal: str, rules: Mapping[str, Any]) -> Grid:
+def _grid(
+    rows: list[str], start: str, goal: str, rules: Mapping[str, Any], title: str = "A* on a grid"
+) -> Grid:
     return Grid(
         rows,
         start,
@@ -182,7 +186,7 @@ def _grid(rows: list[str], start: str, goal: str, rules: Mapping[str, Any]) -> G
         diagonal=14,
         heuristic="euclidean",
         heuristic_weight=10,
-        title="A* on a grid",
+        title=title,
         rules={**rules, "decimals": 0},
     )
 

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 from random import Random
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack, overload
 
 from planner.classroom.close_calls import close_paths, close_totals
 from planner.classroom.generating.candidates import CANDIDATES, Candidate
 from planner.classroom.generating.mazes import maze
 from planner.classroom.generating.specification import DIFFICULTIES, Specification
 from planner.classroom.reviewing import findings_of, passes
-from planner.errors import InputError, choice, quote
-from planner.formats.graphs import number
-from planner.problems import Rules, trace
+from planner.errors import InputError, check_keywords, choice, quote
+from planner.formats.loading import Loaded
+from planner.problems import Graph, Grid, Rules, trace
+from planner.problems.numbers import as_number
+from planner.scene import Scene
 from planner.search import REVISIT, TIES, Search, Trace
 
 KINDS = (*CANDIDATES, "maze")
@@ -28,32 +30,66 @@ _MOST_CANDIDATES_IF_POSSIBLE = 300_000
 _MAZE_SIZES = dict(zip(DIFFICULTIES, [(8, 6), (16, 12), (32, 24)]))
 
 
-def generate(
-    kind: str = "puzzle",
-    seed: int | str = 0,
-    *,
-    difficulty: str | None = None,
-    expansions: Any = None,
-    rows: Any = None,
-    teach: str | Sequence[str] = (),
-    revisit: str | None = None,
-    ties: str | None = None,
-    size: Any = None,
-) -> Any:
-    """A puzzle, graph or grid that passes `review`, or a maze; the same for the same seed.
+class GenerateOptions(TypedDict, total=False):
+    """The options that `generate` and `class_set` share."""
 
-    `difficulty` is easy, medium or hard. `expansions` and `rows` are numbers or (low, high).
-    `teach` may hold cross-out, reopen and greedy. A maze takes `size`: (columns, rows).
+    difficulty: str | None
+    expansions: int | tuple[int, int] | str | None
+    rows: int | tuple[int, int] | str | None
+    teach: str | Sequence[str]
+    revisit: str | None
+    ties: str | None
+
+
+Seed = int | str
+Size = int | tuple[int, int] | str | None
+
+
+@overload
+def generate(
+    kind: Literal["puzzle", "maze"] = ...,
+    seed: Seed = ...,
+    *,
+    size: Size = ...,
+    **options: Unpack[GenerateOptions],
+) -> Scene: ...
+@overload
+def generate(
+    kind: Literal["graph"], seed: Seed = ..., **options: Unpack[GenerateOptions]
+) -> Graph: ...
+@overload
+def generate(
+    kind: Literal["grid"], seed: Seed = ..., **options: Unpack[GenerateOptions]
+) -> Grid: ...
+@overload
+def generate(
+    kind: str, seed: Seed = ..., *, size: Size = ..., **options: Unpack[GenerateOptions]
+) -> Loaded: ...
+def generate(
+    kind: str = "puzzle", seed: Seed = 0, *, size: Size = None, **options: Unpack[GenerateOptions]
+) -> Loaded:
+    """A new exercise that passes `review`, or a maze.
+
+    Args:
+        kind: puzzle, graph, grid or maze.
+        seed: The same seed gives the same result.
+        size: A maze's (columns, rows).
+        difficulty: easy, medium (the default) or hard.
+        expansions: The points taken off Open, the goal included: a number, or (low, high).
+        rows: The rows of the distance table, in the same way.
+        teach: Any of cross-out, reopen and greedy, which the search is to show.
+        revisit: As for `trace`. It is stored with the exercise.
+        ties: As for `trace`. It is stored too.
     """
+    check_keywords(options, GenerateOptions.__annotations__)
     if choice(kind, KINDS, "kind of exercise") != "maze":
         if size is not None:
-            raise InputError("--size is for mazes; use --difficulty, --expansions or --rows")
-        return fulfil(
-            Specification.of(kind, difficulty, expansions, rows, teach, revisit, ties), seed
-        )
-    if expansions or rows or teach or revisit or ties:
+            raise InputError("`size=` is for mazes; use `difficulty=`, `expansions=` or `rows=`")
+        return fulfil(Specification.of(kind, **options), seed)
+    difficulty = options.pop("difficulty", None)
+    if any(options.values()):
         raise InputError(
-            "a maze takes only --size or --difficulty; for a lesson, generate a puzzle"
+            "a maze takes only `size=` or `difficulty=`; for a lesson, generate a puzzle"
         )
     usual = _MAZE_SIZES[choice(difficulty or "medium", DIFFICULTIES, "difficulty")]
     return maze(Random(f"maze {seed}"), *_cells(usual if size is None else size))
@@ -62,11 +98,13 @@ def generate(
 def _cells(size: Any) -> tuple[int, int]:
     text = "x".join(map(str, size)) if isinstance(size, (tuple, list)) else str(size)
     if not (found := re.fullmatch(r"([0-9]{1,9})(?:\s*[xX×,]\s*([0-9]{1,9}))?", text.strip())):
-        raise InputError(f"--size is {quote(size)}; write columns by rows, such as 20x15")
+        raise InputError(f"`size=` is {quote(size)}; write columns by rows, such as 20x15")
     return int(found[1]), int(found[2] or found[1])
 
 
-def fulfil(specification: Specification, seed: int | str, patient: bool = False) -> Any:
+def fulfil(
+    specification: Specification, seed: int | str, patient: bool = False, title: str | None = None
+) -> Loaded:
     """An exercise that meets the specification. Be `patient` if that is known to be possible."""
     random, misses = Random(f"{specification.kind} {seed}"), Counter[tuple[str, ...]]()
     rules = {
@@ -88,8 +126,11 @@ def fulfil(specification: Specification, seed: int | str, patient: bool = False)
         dull = len(search.path) < min(4, len(search.taken) - 1)
         if missed or dull or not _is_clear(search, candidate):
             continue
-        h = {p: number(candidate.unit * candidate.problem.heuristic(p)) for p in candidate.points}
-        problem = candidate.make(rules=rules | ({"heuristic": h} if reopens else {}))
+        h = {
+            p: as_number(candidate.unit * candidate.problem.heuristic(p)) for p in candidate.points
+        }
+        stored = rules | ({"heuristic": h} if reopens else {})
+        problem = candidate.make(rules=stored, **({"title": title} if title else {}))
         lesson = trace(problem)
         if (
             lesson.rules.decimals == lesson.asked_decimals

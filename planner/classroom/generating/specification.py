@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -77,23 +77,35 @@ class Specification:
         rules = {"revisit": self.rules.revisit, "ties": self.rules.ties}
         return {key: getattr(self, key) for key in ("kind", "expansions", "rows", "teach")} | rules
 
+    def contradicted_by(self, options: Mapping[str, Any]) -> Iterator[str]:
+        """The options that could not have led to this specification, once it was narrowed."""
+        given = {name: value for name, value in options.items() if value}
+        own: dict[str, Any] = {name: self.document()[name] for name in ("teach", "revisit", "ties")}
+        asked = Specification.of(self.kind, **own | given)
+        yield from (name for name in own if asked.document()[name] != own[name])
+        for name in given.keys() - own.keys():
+            field = "rows" if name == "rows" else "expansions"
+            (low, high), (own_low, own_high) = getattr(asked, field), getattr(self, field)
+            if not low <= own_low <= own_high <= high:
+                yield name
+
     def _check(self, possible: Range) -> None:
         revisit = REVISIT[self.rules.revisit]
         if self.expansions[0] > possible[1] or self.expansions[1] < possible[0]:
             raise InputError(
                 f"a {self.kind} that fits a page takes {possible[0]} to {possible[1]} "
-                "expansions; relax --expansions"
+                "expansions; relax `expansions=`"
             )
         if self.rows[1] < self.expansions[0]:
             raise InputError(
-                "a search writes a row for each point that it expands; raise --rows or lower "
-                "--expansions"
+                "a search writes a row for each point that it expands; raise `rows=` or lower "
+                "`expansions=`"
             )
         for topic, allowed in ("cross-out", revisit.one_row_each), ("reopen", revisit.reopens):
             if topic in self.teach and not allowed:
                 raise InputError(
-                    f"the rule {self.rules.revisit!r} never leads to a {topic}; relax --teach "
-                    "or --revisit"
+                    f"the rule {self.rules.revisit!r} never leads to a {topic}; relax `teach=` "
+                    "or `revisit=`"
                 )
 
     @property
@@ -113,23 +125,23 @@ class Specification:
         """The options that a search fails to meet."""
         kinds = {event.kind for event in trace.events}
         if not self.expansions[0] <= len(trace.taken) <= self.expansions[1]:
-            yield "--expansions"
+            yield "`expansions=`"
         if not self.rows[0] <= len(trace.rows) <= self.rows[1]:
-            yield "--rows"
+            yield "`rows=`"
         if "cross-out" in self.teach and "crossed out" not in kinds:
-            yield "--teach cross-out"
+            yield '`teach="cross-out"`'
         delta = "lowered" in kinds or not REVISIT[trace.revisit].propagates
         if "reopen" in self.teach and not ("reopened" in kinds and delta):
-            yield "--teach reopen"
+            yield '`teach="reopen"`'
         if "greedy" in self.teach and not (trace.path and greedy_cost(trace.problem) > trace.cost):
-            yield "--teach greedy"
+            yield '`teach="greedy"`'
 
     def refusal(self, misses: Counter[tuple[str, ...]]) -> InputError:
         """What to relax, from how often each set of options was missed."""
         near: Counter[str] = Counter()
         for options, count in misses.items():
             near.update(dict.fromkeys(options, count / 100 ** len(options)))
-        relax = " or ".join(option for option, _ in near.most_common(2)) or "--expansions"
+        relax = " or ".join(option for option, _ in near.most_common(2)) or "`expansions=`"
         return InputError(
             f"no {self.kind} that passes review was found for these options; relax {relax}"
         )
@@ -141,7 +153,7 @@ def _range(value: Any, name: str) -> Range | None:
     text = "-".join(map(str, value)) if isinstance(value, (tuple, list)) else str(value)
     found = re.fullmatch(r"\s*([0-9]{1,6})\s*(?:(?:[-–,:]|\.\.)\s*([0-9]{1,6})\s*)?", text)
     if not found or int(found[1]) > int(found[2] or found[1]):
-        raise InputError(f"--{name} is {quote(value)}; write a number, or a range such as 6-8")
+        raise InputError(f"`{name}=` is {quote(value)}; write a number, or a range such as 6-8")
     return int(found[1]), int(found[2] or found[1])
 
 

@@ -1,5 +1,6 @@
 """Marking a whole class: grades, feedback for each student, and the commonest mistakes."""
 
+import logging
 import re
 import unicodedata
 from collections import Counter
@@ -12,8 +13,9 @@ from planner.classroom.marking.mark import Marks, mark_rows
 from planner.classroom.marking.mistakes import KINDS
 from planner.errors import InputError, about
 from planner.formats import load
-from planner.formats.class_folders import CODE, ClassFolder, Variant, captions
-from planner.formats.files import FilePath, read_bytes, write_files
+from planner.formats.class_folders import CODE, TOPIC, ClassFolder, Variant, captions
+from planner.formats.files import FilePath, read_bytes
+from planner.formats.outputs import KEPT, changed_files, write_folder
 from planner.formats.tables.answers import MAX_BYTES, read_answer
 from planner.formats.tables.spreadsheets import csv_bytes
 from planner.problems import trace
@@ -39,12 +41,22 @@ def mark_class(
     tolerance: float | None = None,
     progress: Callable[[str, float], None] | None = None,
 ) -> list[Grade]:
-    """Mark the files in `answers` against a class set, and write the results into `output`.
+    """Mark a class, and write its grades and feedback. A file that fits no student is listed last.
 
-    That is `marks` in the set's folder by default. A file that fits no student is listed last.
+    Args:
+        folder: The class set.
+        answers: The folder of the students' tables.
+        output: The folder for the results; `marks` in the set's folder by default.
+        tolerance: As for `mark`.
+        progress: Called with a task's name and the fraction done.
     """
     place = ClassFolder(folder)
     settings, variants = place.read()
+    if place.sheets in changed_files(place.root, TOPIC):
+        logging.getLogger("planner").warning(
+            f"{place.sheets} is not as it was made with this set. Marking goes by the problems in "
+            f"{place.record.parent}, so check that the students had those."
+        )
     target = Path(output or place.root / "marks")
     if tolerance is None and settings["sheet"]["distances"] not in (None, "ruler"):
         tolerance = 0
@@ -80,7 +92,7 @@ def mark_class(
         ]
     )
     files[target / _COMMONEST] = csv_bytes([("mistake", "students", "times"), *commonest(grades)])
-    write_files(files, handed_in.values(), make_folders=True)
+    write_folder(target, files, handed_in.values(), topic="marks")
     return grades
 
 
@@ -91,7 +103,7 @@ def _handed_in(answers: Path, target: Path) -> dict[str, Path]:
             raise InputError(
                 "this is not a folder; unpack the students' tables into one, and name that"
             )
-    ours = [(target / name).resolve() for name in RESULTS]
+    ours = [(target / name).resolve() for name in (*RESULTS, KEPT)]
     found = {}
     for file in sorted(answers.rglob("*")):
         label = file.relative_to(answers).as_posix()

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from planner.classroom.marking.mistakes import Found, Line, changing, dropping, found
-from planner.problems import Grid, Lesson, LetteredScene
+from planner.problems import Lesson
 from planner.problems.numbers import ZERO, half_up
 from planner.search import REVISIT, Point
 
@@ -191,15 +191,10 @@ class Ledger:
     def _path_slips(self, i: int, line: Line) -> Iterator[Found]:
         true, exercise = self.true_step(line), self.lesson.exercise
         if true is None:
-            why = "no edge leads that way"
-            if isinstance(exercise, LetteredScene):
-                why = "the straight line goes through an obstacle or wall, so it is not in sight"
-            elif isinstance(exercise, Grid):
-                why = "the rules allow no such move"
             yield found(
                 "blocked move",
                 line,
-                f"{line.point} is not a successor of {line.parent}: {why}.",
+                f"{line.point} is not a successor of {line.parent}: {exercise.why_no_step}.",
                 dropping(line),
             )
         elif line.g is not None and abs(self._steps[i] - true) > self.tolerance:

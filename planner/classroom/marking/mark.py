@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
-from typing import Any
+from typing import Any, Unpack
 
-from planner.classroom.close_calls import one_millimetre
 from planner.classroom.marking.ledger import Ledger
 from planner.classroom.marking.mistakes import KINDS, Found, Line, Mistake
 from planner.classroom.marking.replay import Replay
@@ -14,8 +13,7 @@ from planner.classroom.marking.transcript import transcribe, with_parents_checke
 from planner.errors import InputError, about
 from planner.formats.files import FilePath, read_bytes
 from planner.formats.tables.answers import MAX_BYTES, MAX_ROWS, Written, read_answer
-from planner.problems import Lesson, LetteredScene, trace
-from planner.problems.lettered_scene import MILLIMETRES
+from planner.problems import AnyProblem, Lesson, TraceOptions, trace
 from planner.problems.numbers import EXACT, ZERO, amount, exact
 from planner.search import Point
 
@@ -39,14 +37,22 @@ class Marks:
 
 
 def mark(
-    problem: Any, answer: FilePath | bytes, *, tolerance: float | None = None, **rules: Any
+    problem: AnyProblem,
+    answer: FilePath | bytes,
+    *,
+    tolerance: float | None = None,
+    **options: Unpack[TraceOptions],
 ) -> Marks:
-    """Mark a student's table, given as a CSV or xlsx file or its contents.
+    """Mark a student's table.
 
-    `problem` is anything that `trace` takes, with its `rules`, or what it returns. `tolerance` is
-    allowed on each length. By default it is a millimetre if a ruler was used, and otherwise 0.
+    Args:
+        problem: Anything that `trace` takes, or what it returns.
+        answer: A CSV or xlsx file, or its contents.
+        tolerance: The error allowed on each length. By default it is a millimetre if a ruler was
+            used, and otherwise 0.
+        options: As for `trace`.
     """
-    lesson = problem if isinstance(problem, Lesson) else trace(problem, **rules)
+    lesson = trace(problem, **options)
     if isinstance(answer, bytes):
         return mark_rows(lesson, read_answer(answer), tolerance)
     with about(answer):
@@ -76,11 +82,10 @@ def mark_rows(lesson: Lesson, rows: list[Written], tolerance: float | None) -> M
 
 def _ruler(lesson: Lesson, lines: list[Line]) -> Decimal:
     """A table that is nearly all right to the hundredth was calculated, not measured."""
-    lettered = lesson.exercise
-    if not (isinstance(lettered, LetteredScene) and lettered.unit in MILLIMETRES):
+    if not lesson.exercise.fits_a_ruler:
         return ZERO
     millimetre, last_digit = (
-        exact(round(one_millimetre(lettered), 3)),
+        exact(round(lesson.exercise.millimetre, 3)),
         Decimal(1).scaleb(-lesson.rules.decimals),
     )
     calculated = last_digit < millimetre / 2 and Ledger(lesson, lines, ZERO).exact_share() >= 0.6

@@ -8,7 +8,6 @@ from decimal import Decimal
 
 from planner.classroom.marking.ledger import Ledger
 from planner.classroom.marking.mistakes import Found, Line, adding, dropping, found
-from planner.problems import LetteredScene
 from planner.search import Point
 
 
@@ -179,11 +178,7 @@ class Replay:
             if self.rule.one_row_each:
                 self.missed[point] = g
             if old is None:
-                how = (
-                    "in sight of"
-                    if isinstance(ledger.lesson.exercise, LetteredScene)
-                    else "a successor of"
-                )
+                how = ledger.lesson.exercise.successor_of
                 message = (
                     f"{point} is {how} {parent.point}, so it needs a row when {parent.point} is "
                     "expanded; you missed it."

@@ -26,8 +26,8 @@ def read_picture(data: bytes, kind: str, fence: bool) -> Scene:
     walls = fences(np.array(drawn, object), page) if fence and kind != "map" else []
     if walls:
         logging.getLogger("planner").warning(
-            "This looks like a maze, so the way round its outside is fenced off; --no-fence "
-            "opens it."
+            "This looks like a maze, so the way round its outside is fenced off; "
+            "`fence=False` opens it."
         )
     name = "a filled shape of the drawing" if kind == "svg" else "a dark part of the picture"
     shapes = [shape._replace(name=name) for shape in shapes_of(drawn, "obstacle")]

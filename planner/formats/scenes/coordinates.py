@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from planner.errors import InputError, quote
 from planner.geometry.predicates import Floats, norm
-from planner.scene.scene import LONLAT
+from planner.scene.scene import LONLAT, crs_name
+
+# A PROJ string could name a file to read, so only codes and plain names pass.
+_PLAIN_NAME = re.compile(r"[\w:./ ()-]{1,200}")
 
 
 def crs_of(document: Mapping[str, Any], told: str | None, xy: Floats) -> str | None:
@@ -28,7 +32,8 @@ def crs_of(document: Mapping[str, Any], told: str | None, xy: Floats) -> str | N
     sign = "have three or more decimals" if precise else "lie far from the origin"
     raise InputError(
         f"the coordinates {sign}, so they could be plain x/y or longitude/latitude; say which "
-        'with --planar or --lonlat, or add "planner": {"coordinates": "planar"} to the file'
+        'with `coordinates="planar"` or `coordinates="lonlat"`, or add "planner": '
+        '{"coordinates": "planar"} to the file'
     )
 
 
@@ -37,13 +42,26 @@ def _named(member: Any) -> str:
     name = member
     if isinstance(properties, Mapping):
         name = f"EPSG:{properties['code']}" if "code" in properties else properties.get("name")
-    # A PROJ string could name a file to read, so only codes and plain names pass.
-    if not isinstance(name, str) or not re.fullmatch(r"[\w:./ ()-]{1,200}", name):
+    if not isinstance(name, str) or not _PLAIN_NAME.fullmatch(name):
         raise InputError(
-            f'the "crs" member {quote(member)} names no system; use --planar or --lonlat'
+            f'the "crs" member {quote(member)} names no system; use `coordinates="planar"` or '
+            '`coordinates="lonlat"`'
         )
-    return (
-        LONLAT
-        if name.upper().endswith(("CRS84", "EPSG::4326", "EPSG:4326", "EPSG/0/4326"))
-        else name
-    )
+    return crs_name(name)
+
+
+def crs_member(crs: str) -> dict[str, Any]:
+    """The member that names a system, in a way that can be read back."""
+    name = crs
+    if not _PLAIN_NAME.fullmatch(crs):
+        import pyproj  # slow to import
+
+        name = ""
+        with suppress(pyproj.exceptions.CRSError):
+            name = ":".join(pyproj.CRS(crs).to_authority() or ())
+    if not name:
+        raise InputError(
+            f"GeoJSON has no way to name the system {quote(crs)}; make the scene in one that has a "
+            "code, such as EPSG:32632"
+        )
+    return {"type": "name", "properties": {"name": name}}

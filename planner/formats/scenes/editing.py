@@ -5,19 +5,24 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from planner.errors import InputError
-from planner.formats.files import parse_json
+from planner.formats.files import contents_of, parse_json
 from planner.formats.loading import loads, picture_kind
 from planner.formats.scenes import geojson
 from planner.scene import Scene
 from planner.scene.conversion import simple_parts
 
 
-def editable(data: bytes, *, coordinates: str | None = None) -> dict[str, Any]:
+def editable(data: bytes | str, *, coordinates: str | None = None) -> dict[str, Any]:
     """A FeatureCollection with all the file's properties and members, and nothing left implied.
 
     The coordinates are stated, and each end is a feature of its own with a role. A path from an
     earlier run is dropped, as an edit would make it wrong.
+
+    Args:
+        data: The contents of any file that holds a scene.
+        coordinates: "planar" or "lonlat", whatever the file says.
     """
+    data = contents_of(data)
     scene = loads(data, coordinates=coordinates)
     if not isinstance(scene, Scene):
         raise InputError("the editor draws polygon scenes, not graphs or grids")

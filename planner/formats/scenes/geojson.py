@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from planner.errors import InputError, choice, quote
-from planner.formats.scenes.coordinates import crs_of
-from planner.formats.settings import read_settings, settings_member, text_of
+from planner.formats.scenes.coordinates import crs_member, crs_of
+from planner.formats.settings import read_settings, rules_member, settings_member
 from planner.geometry.predicates import XY
 from planner.geometry.shapes import Shape, vertices_of
 from planner.scene import Path, Scene
 from planner.scene.conversion import points_of, shape_of, simple_parts
 from planner.scene.scene import LONLAT
+from planner.text import text_of
 
 ROLES = ("obstacle", "boundary", "start", "finish", "path")
 _SYNONYMS = {"goal": "finish", "end": "finish", "wall": "obstacle"}
@@ -48,6 +49,7 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
         start,
         finishes,
         crs=crs,
+        clearance=settings["clearance"],
         unit=unit,
         title=title,
         rules=rules,
@@ -147,9 +149,10 @@ def collection(scene: Scene, members: Sequence[Any]) -> dict[str, Any]:
         unit=scene.unit,
         title=scene.title,
         y_axis=scene.y_down and "down",
-        rules=scene.rules,
+        clearance=scene.clearance,
+        rules=rules_member(scene.rules),
     )
-    crs = {"crs": {"type": "name", "properties": {"name": scene.crs}}} if projected else {}
+    crs = {"crs": crs_member(str(scene.crs))} if projected else {}
     return {"type": "FeatureCollection", **crs, "planner": settings, "features": list(members)}
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from planner.errors import InputError, about
 from planner.formats.files import FilePath, read_bytes
-from planner.formats.settings import text_of
 from planner.formats.tables.spreadsheets import Table, read_table
+from planner.text import text_of
 
 MAX_STUDENTS = 2000
 _COLUMNS = {

@@ -64,7 +64,7 @@ class Earth(Surface):
         raise InputError(
             "the scene spans too much of the globe (the limit is "
             f"{2 * MAX_RADIUS * RADIUS / 1e3:,.0f} km across); cut out a smaller region "
-            "with --within W,S,E,N"
+            "with `within=(w, s, e, n)`"
         )
 
     def _lay_plane_at(self, centre: Floats) -> None:
@@ -99,7 +99,8 @@ class Earth(Surface):
         for bad in xy[~(np.abs(lonlat) <= [720, 90]).all(1)][:1].tolist():
             remedy = "longitude comes first" if self.geographic else 'check the "crs" member'
             raise InputError(
-                f"{bad} is not a place on the Earth; {remedy}, or use --planar for plain x/y"
+                f"{bad} is not a place on the Earth; {remedy}, or use "
+                '`coordinates="planar"` for plain x/y'
             )
 
     def check_ends(self, xy: Floats) -> None:
@@ -212,7 +213,7 @@ class Earth(Surface):
             if len(xy) > 2 * MAX_VERTICES:
                 raise InputError(
                     "following the curve of the Earth needs too many vertices; cut out a "
-                    "region with --within"
+                    "region with `within=`"
                 )
         return xy, source
 
@@ -263,7 +264,7 @@ def _read_crs(name: str) -> tuple[pyproj.Transformer | None, float]:
     except pyproj.exceptions.ProjError:
         raise InputError(
             f"the coordinate system {quote(name)} is not a known map of the Earth; name one "
-            "such as EPSG:32632, or use --planar or --lonlat"
+            'such as EPSG:32632, or use `coordinates="planar"` or `coordinates="lonlat"`'
         ) from None
 
 

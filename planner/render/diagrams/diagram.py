@@ -1,12 +1,18 @@
 """The picture of an exercise, bare or with a search drawn on it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from importlib import import_module, util
+from typing import Any, ClassVar, NamedTuple
 
-from planner.problems import Lesson
+from planner.errors import InputError
+from planner.problems import Exercise, Lesson
+from planner.render.document import Block
+from planner.render.page.flow import Paper
 from planner.render.page.graphics import Graphic, Polyline
 from planner.search import Point, Row, Step
+
+_KINDS: dict[str, type["Diagram"]] = {}
 
 
 class View(NamedTuple):
@@ -30,9 +36,31 @@ class View(NamedTuple):
                 yield row.parent, row.point, row.number in fresh
 
 
+class Exhibit(NamedTuple):
+    """A diagram on a sheet, with whatever else a student needs to get its numbers."""
+
+    diagram: "Diagram"
+    paper: Paper  # perhaps turned on its side
+    distances: str | None = None  # how they are given, where there is a choice
+    beneath: Sequence[Block] = ()
+    appendix: Sequence[Block] = ()  # comes after the rules
+
+
 class Diagram(ABC):
+    """A subclass draws the exercises whose `kind` is its own."""
+
+    kind: ClassVar[str]
+    legend: ClassVar[str] = ""  # how to read it, and what to write in it
+
     width: float
     height: float
+
+    def __init_subclass__(cls) -> None:
+        _KINDS[cls.kind] = cls
+
+    @abstractmethod
+    def __init__(self, lesson: Lesson, exercise: Any, width: float, height: float) -> None:
+        """The picture is `width` across, and no taller than `height`."""
 
     @abstractmethod
     def draw(self, view: View | None) -> list[Graphic]:
@@ -41,3 +69,43 @@ class Diagram(ABC):
     @abstractmethod
     def route(self, a: Point, b: Point) -> Polyline:
         """Where the edge from a to b is drawn."""
+
+    @staticmethod
+    def limits(exercise: Any) -> list[tuple[int, int, str]]:
+        """For each thing that can crowd the picture: how many there are, the most, and what."""
+        return []
+
+    @staticmethod
+    def natural_height(exercise: Any) -> float:
+        """The height in millimetres that the picture needs on a page to be legible."""
+        return 100
+
+    @staticmethod
+    def usual_layout(lesson: Lesson) -> str:
+        return "table"
+
+    @classmethod
+    def of(cls, lesson: Lesson, width: float, least_height: float = 0) -> "Diagram":
+        height = max(least_height, cls.natural_height(lesson.exercise))
+        return cls(lesson, lesson.exercise, width, height)
+
+    @classmethod
+    def exhibit(cls, lesson: Lesson, paper: Paper, distances: str | None) -> Exhibit:
+        if distances:
+            raise InputError(f"`distances=` is for scenes; the costs of a {cls.kind} are printed")
+        return Exhibit(cls.of(lesson, paper.line), paper)
+
+
+def diagram_for(exercise: Exercise) -> type[Diagram]:
+    """The diagram of an exercise's kind. An exercise too large to print is refused."""
+    if util.find_spec(module := f"{__package__}.{exercise.kind}"):
+        import_module(module)
+    if exercise.kind not in _KINDS:
+        raise InputError("this kind of problem has no picture; write it as a Graph")
+    for size, limit, what in _KINDS[exercise.kind].limits(exercise):
+        if size > limit:
+            raise InputError(
+                f"{size:,} {what} are too many to print (the limit is {limit}); "
+                "use `planner.solve` for the shortest path"
+            )
+    return _KINDS[exercise.kind]

@@ -38,10 +38,25 @@ from planner.render.page.palette import (
 )
 from planner.search import Point
 
+MAX_NODES, MAX_EDGES = 40, 100
 _ALONG = np.linspace(0, 1, 41)[:, None]
 
 
 class GraphDiagram(Diagram):
+    kind = "graph"
+
+    @staticmethod
+    def limits(graph: Graph) -> list[tuple[int, int, str]]:
+        return [(len(graph.points), MAX_NODES, "points"), (len(graph.edges), MAX_EDGES, "edges")]
+
+    @staticmethod
+    def natural_height(graph: Graph) -> float:
+        return min(190, 25 + 3 * len(graph.points) + 2.2 * len(graph.edges))
+
+    @staticmethod
+    def usual_layout(lesson: Lesson) -> str:
+        return "tree" if lesson.revisit in ("visited", "tree") else "table"
+
     def __init__(self, lesson: Lesson, graph: Graph, width: float, height: float) -> None:
         self.graph, self.width = graph, width
         guided = lesson.heuristic != "zero"
@@ -54,7 +69,7 @@ class GraphDiagram(Diagram):
         if clutter >= 900:
             raise InputError(
                 "the graph is too crowded to draw legibly; use fewer points or shorter names, "
-                "or `planner solve`"
+                "or `planner.solve`"
             )
         extent = np.ptp(centres, axis=0)
         self.height = float(extent[1] + sizes[:, 1].max() + 12)

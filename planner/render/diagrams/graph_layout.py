@@ -1,10 +1,9 @@
-"""Where a graph's nodes go on the page. Graphviz proposes layouts, and the clearest wins."""
+"""Where a graph's nodes go on the page. networkx proposes layouts, and the clearest wins."""
 
 from collections.abc import Iterator
 from random import Random
 
 import numpy as np
-import pygraphviz
 import shapely
 
 from planner.geometry.predicates import Floats, Ints, norm
@@ -30,8 +29,8 @@ def lay_out(graph: Graph, sizes: Floats, width: float, height: float) -> tuple[F
         for stretch in 1, 3:
             if (layout := judged(given, stretch))[1] < 1000:
                 return layout
-    proposals = _proposals(len(number), pairs, number[graph.start])
-    best = sorted((judged(xy, 2.5) for xy in proposals), key=lambda layout: layout[1])[:2]
+    proposals = _proposals(len(number), links, number[graph.start])
+    best = sorted((judged(xy, 2.5) for xy in proposals), key=lambda layout: layout[1])[:3]
     return min(
         (_untangled(*layout, sizes, links, room) for layout in best), key=lambda layout: layout[1]
     )
@@ -40,7 +39,7 @@ def lay_out(graph: Graph, sizes: Floats, width: float, height: float) -> tuple[F
 def _untangled(
     centres: Floats, clutter: float, sizes: Floats, links: Ints, room: Floats
 ) -> tuple[Floats, float]:
-    """Graphviz knows nothing of the page or the labels, so move single nodes where that helps."""
+    """A proposal knows nothing of the page or the labels, so move single nodes where that helps."""
     random = Random(0)
     for _ in range(_MOVES):
         node, reach = int(random.random() * len(centres)), 90 * random.random() ** 2
@@ -53,22 +52,30 @@ def _untangled(
     return centres - centres.min(0), clutter
 
 
-def _proposals(count: int, pairs: list[tuple[int, int]], start: int) -> Iterator[Floats]:
-    for attempt in range(_TRIES + 1):
-        # Nodes are numbered, so users' names never reach Graphviz.
-        drawing = pygraphviz.AGraph(directed=True, rankdir="LR", start=str(attempt + 1))
-        drawing.node_attr.update(label="", shape="circle", width="0.6")
-        if attempt % 2:
-            drawing.graph_attr.update(mode="KK")
-        drawing.add_nodes_from(dict.fromkeys([start, *range(count)]))
-        drawing.add_edges_from(pairs)
-        drawing.layout("neato" if attempt else "dot")
-        spots = [drawing.get_node(i).attr["pos"].split(",") for i in range(count)]
-        xy = np.array(spots, float) * [1, -1]
-        xy -= xy.mean(0)
-        if attempt and len(xy) > 1:
-            xy = xy @ np.linalg.svd(xy)[2].T  # the long way across the page
-        yield xy * [-1, 1] if xy[start, 0] > 0 else xy
+def _proposals(count: int, links: Ints, start: int) -> Iterator[Floats]:
+    """Columns by distance from the start, and then springs let go from several places."""
+    import networkx as nx  # slow to import
+
+    graph = nx.empty_graph(count)
+    graph.add_edges_from(links.tolist())
+    for part in list(nx.connected_components(graph)):  # loose parts would fly apart
+        if start not in part:
+            graph.add_edge(start, min(part))
+
+    def placed(spots: dict[int, Floats]) -> Floats:
+        return np.array([spots[node] for node in range(count)], float)
+
+    columns = nx.bfs_layout(graph, start)
+    yield placed(columns)
+    if count < 3:
+        return
+    random = Random(0)
+    outsets = [{node: (random.random(), random.random()) for node in graph} for _ in range(_TRIES)]
+    outsets += [columns, nx.planar_layout(graph)] if nx.is_planar(graph) else [columns]
+    for outset in outsets:
+        xy = placed(nx.kamada_kawai_layout(graph, pos=outset))
+        xy = (xy @ np.linalg.svd(xy)[2].T).round(3)  # the long way across the page
+        yield xy * np.where(xy[start] > 0, -1, 1)
 
 
 def _clutter(centres: Floats, sizes: Floats, links: Ints) -> float:

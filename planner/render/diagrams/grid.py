@@ -13,11 +13,30 @@ from planner.render.page.graphics import Graphic, Polyline, Text, arrow, box, fi
 from planner.render.page.palette import CURRENT_TINT, INK, MUTED, PAPER, PATH, PATH_TINT, SHADE
 from planner.search import Point, Row
 
+MAX_SIDE = 20
 _GUTTER = 6.0
 _BLOCKED = "#4a4e57"
 
 
 class GridDiagram(Diagram):
+    kind = "grid"
+    legend = (
+        "In each cell g goes at the top left, h at the top right and f at the bottom right, with "
+        "an arrow to the parent. S is the start and G a goal."
+    )
+
+    @staticmethod
+    def limits(grid: Grid) -> list[tuple[int, int, str]]:
+        return [(len(grid.rows), MAX_SIDE, "rows"), (len(grid.rows[0]), MAX_SIDE, "columns")]
+
+    @staticmethod
+    def natural_height(grid: Grid) -> float:
+        return max(105, 7 + 9.5 * len(grid.rows))
+
+    @staticmethod
+    def usual_layout(lesson: Lesson) -> str:
+        return "lists"
+
     def __init__(self, lesson: Lesson, grid: Grid, width: float, height: float) -> None:
         self.lesson, self.grid, self.width = lesson, grid, width
         rows, columns = len(grid.rows), len(grid.rows[0])

@@ -2,7 +2,7 @@
 
 import math
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import shapely
@@ -11,8 +11,9 @@ from planner.errors import InputError
 from planner.geometry.predicates import XY, Floats, norm
 from planner.geometry.shapes import vertices_of
 from planner.problems import Lesson, LetteredScene
-from planner.problems.lettered_scene import MILLIMETRES
-from planner.render.diagrams.diagram import Diagram, View
+from planner.render.diagrams.diagram import Diagram, Exhibit, View
+from planner.render.diagrams.scene_distances import beneath, distance_tables, settle
+from planner.render.page.flow import Paper
 from planner.render.page.graphics import (
     Area,
     Graphic,
@@ -27,8 +28,10 @@ from planner.render.page.graphics import (
 from planner.render.page.labels import FORBIDDEN, Placer, beside
 from planner.render.page.palette import CURRENT, FAINT, INK, OBSTACLE, PAPER, PATH
 from planner.render.silhouette import silhouette
+from planner.scene.units import MILLIMETRES
 from planner.search import Point
 
+MAX_LETTERS = 120
 PAD = 7.0
 _GAPS = np.array([1.1, 1.8, 2.8, 4.5, 6.5, 9, 13])
 _ANGLES = np.arange(36) * np.pi / 18
@@ -50,6 +53,26 @@ def true_size(lettered: LetteredScene) -> XY | None:
 
 class SceneDiagram(Diagram):
     """Fits `width` by `height`, unless it is at true scale."""
+
+    kind = "scene"
+
+    @staticmethod
+    def limits(lettered: LetteredScene) -> list[tuple[int, int, str]]:
+        vertices = len(lettered.points) - 1 - len(lettered.goals)
+        return [(vertices, MAX_LETTERS, "lettered vertices")]
+
+    @staticmethod
+    def natural_height(lettered: LetteredScene) -> float:
+        return min(195, 60 + 2.2 * len(lettered.points))
+
+    @classmethod
+    def exhibit(cls, lesson: Lesson, paper: Paper, distances: str | None) -> Exhibit:
+        lettered = cast(LetteredScene, lesson.exercise)
+        way, paper = settle(lettered, true_size(lettered), paper, distances)
+        diagram = cls(lesson, lettered, paper.line, cls.natural_height(lettered), way == "ruler")
+        appendix = list(distance_tables(lesson, lettered, paper.line)) if way == "table" else []
+        given = list(beneath(lesson, lettered, way, paper.line))
+        return Exhibit(diagram, paper, way, given, appendix)
 
     def __init__(
         self,
@@ -132,7 +155,7 @@ class SceneDiagram(Diagram):
         if cost >= FORBIDDEN:
             raise InputError(
                 f"the scene is too crowded near {point} to letter on one page; spread or "
-                "simplify the shapes, or use `planner solve`"
+                "simplify the shapes, or use `planner.solve`"
             )
         graphics = self._lettering(placed)
         frame = shapely.box(*placed.bounds(0.5))

@@ -7,8 +7,29 @@ from planner.render.page.fonts import MM_PER_POINT, text_width
 from planner.render.page.graphics import Graphic, Page, Text, fitted, moved, struck
 from planner.render.page.palette import INK, MUTED
 
-PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 MARGIN = 14.0
+
+
+class Paper(NamedTuple):
+    width: float
+    height: float
+
+    @property
+    def line(self) -> float:
+        """The width between the margins."""
+        return self.width - 2 * MARGIN
+
+    @property
+    def depth(self) -> float:
+        """The height between the top margin and the footer."""
+        return self.height - 2 * MARGIN - 2
+
+    @property
+    def turned(self) -> "Paper":
+        return Paper(self.height, self.width)
+
+
+PAPERS = {"a4": Paper(210.0, 297.0), "letter": Paper(215.9, 279.4)}
 
 
 class Word(NamedTuple):
@@ -59,15 +80,16 @@ def typeset(
 class Flow:
     """Pages filled from the top. `y` is how far the current one is used."""
 
-    def __init__(self, size: tuple[float, float], footer: str) -> None:
+    def __init__(self, size: Paper, footer: str) -> None:
         self.size, self.footer = size, footer
-        self.width, self.depth = size[0] - 2 * MARGIN, size[1] - 2 * MARGIN - 2
+        self.width, self.depth = size.line, size.depth
         self._pages: list[list[Graphic]] = [[]]
-        self.y = 0.0
+        self._held: list[Graphic] = []
+        self.y = self._held_height = 0.0
 
     @property
     def room(self) -> float:
-        return self.depth - self.y
+        return self.depth - self.y - self._held_height
 
     def new_page(self) -> None:
         self._pages.append([])
@@ -77,20 +99,17 @@ class Flow:
         if height > self.room + 1e-6 and self.y:
             self.new_page()
 
-    def add(
-        self, graphics: Iterable[Graphic], height: float, after: float = 0, x: float = 0
-    ) -> None:
+    def hold(self, graphics: Iterable[Graphic], height: float) -> None:
+        """Keep something back, to go on the same page as what is added next."""
+        self._held += moved(graphics, 0, self._held_height)
+        self._held_height += height
+
+    def add(self, graphics: Iterable[Graphic], height: float, after: float = 0) -> None:
         self.need(height)
-        self._pages[-1] += moved(graphics, MARGIN + x, MARGIN + self.y)
-        self.y += height + after
-
-    def paragraph(self, run: Sequence[Word], size: float = 8.5, after: float = 1) -> None:
-        self.add(*typeset(run, self.width, size), after)
-
-    def heading(self, text: str, keep: float = 20) -> None:
-        """A heading, kept on one page with `keep` millimetres of what follows."""
-        self.need(5.5 + keep)
-        self.add([Text(0, 2.4, text, 9.5, True)], 5.5)
+        self.hold(graphics, height)
+        self._pages[-1] += moved(self._held, MARGIN, MARGIN + self.y)
+        self.y += self._held_height + after
+        self._held, self._held_height = [], 0.0
 
     def pages(self) -> Iterator[Page]:
         width, height = self.size

@@ -4,7 +4,6 @@ import io
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path as File
 from typing import Any
 
 import matplotlib.style
@@ -18,7 +17,6 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from planner.formats.files import FilePath, format_of
 from planner.render.page.fonts import MM_PER_POINT, families, font
 from planner.render.page.graphics import Area, Graphic, Line, Page, Text
 
@@ -135,12 +133,3 @@ def gif(pages: Sequence[Page]) -> bytes:
         stream, "GIF", save_all=True, append_images=rest, duration=durations if rest else 0, loop=0
     )
     return stream.getvalue()
-
-
-def page_files(pages: Sequence[Page], file: FilePath) -> dict[File, bytes]:
-    """One PDF, or a picture for each page: key.png, key-2.png and so on."""
-    file, kind = File(file), format_of(file, FORMATS)
-    if kind == "pdf":
-        return {file: pdf(pages)}
-    names = [file, *(file.with_stem(f"{file.stem}-{n}") for n in range(2, len(pages) + 1))]
-    return {name: picture(page, kind) for name, page in zip(names, pages)}

@@ -26,9 +26,13 @@ MAX_GRAPH_CORNERS = 1500
 def plot(
     scene: Scene, path: Path | None = None, *, ax: Axes | None = None, graph: bool = False
 ) -> Axes:
-    """Draw a scene, a path and, with `graph`, the visibility graph. Returns the Axes.
+    """Draw a scene and a path. Returns the Axes.
 
-    Without `ax`, a new pyplot figure is made.
+    Args:
+        scene: What to draw.
+        path: What `solve` returns.
+        ax: The Axes to draw on. Without them, a new pyplot figure is made.
+        graph: Whether to draw the visibility graph too.
     """
     if not isinstance(scene, Scene):
         raise InputError("plot draws a Scene; for a graph or a grid, use planner.worksheet")

@@ -10,6 +10,7 @@ from planner.render.page.flow import PAPERS, Flow
 from planner.render.page.fonts import MM_PER_POINT
 from planner.render.page.graphics import Graphic, Page, Text, box, fitted, rule
 from planner.render.page.palette import SHADE
+from planner.text import chain
 
 _MOST_DOWN, _MOST_ACROSS = 100, 3
 
@@ -46,7 +47,7 @@ def answer_list(answers: Sequence[tuple[str, str, Lesson]], paper: str) -> list[
                 graphics.append(rule(x, y, x + width, y, 0.3))
             elif i % down % 2:
                 graphics.append(box((x, y, x + width, y + pitch), SHADE))
-            path = wording.chain(lesson.path) if across == 1 else " ".join(map(str, lesson.path))
+            path = chain(lesson.path) if across == 1 else " ".join(map(str, lesson.path))
             graphics += row([name, code, path, lesson.show(lesson.cost)], x, y)
         flow.add(graphics, flow.depth)
     return list(flow.pages())

@@ -1,103 +1,55 @@
 """The distance-table layout: boxes for Open and Closed, then the table."""
 
 import math
-from collections.abc import Collection, Sequence
-from itertools import accumulate
+from collections.abc import Collection, Iterator, Sequence
 
 from planner.problems import Lesson
-from planner.render.page.flow import Flow, Word, typeset
-from planner.render.page.fonts import text_width
-from planner.render.page.graphics import Graphic, Text, box, fitted, moved, rule, struck
-from planner.render.page.palette import FAINT, INK, MUTED, PAPER, SHADE
-from planner.render.tables import HEADINGS, Entry, entries
-from planner.search import Point
+from planner.render.document import Block, Box, Boxes, Column, Table, TableRow
+from planner.render.page.flow import Paper, Word, typeset
+from planner.render.tables import struck_out
+from planner.search import Entry, Point
 
-ROW = 6.0
-_SIZE, _GUTTER, _PAD = 8.5, 5.0, 1.5
-_HEAD = 5.5
+_FORM_STEP = 6
 
 
-def add_table_form(flow: Flow, lesson: Lesson, filled: bool) -> None:
-    _add_boxes(flow, lesson, filled)
-    table = entries(lesson)
-    natural = column_widths(table)
-    blocks = max(1, int((flow.width + _GUTTER) // (sum(natural) + _GUTTER)))
-    width = (flow.width - _GUTTER * (blocks - 1)) / blocks
-    on_path = {row.number for row in lesson.path_rows}
-    # Pages are always filled with rows, so that their number gives nothing away.
-    wanted, done = len(table) + (0 if filled else max(3, len(table) // 10)), 0
-    while done < wanted:
-        flow.need(_HEAD + 4 * ROW)
-        count, graphics = int((flow.room - _HEAD) // ROW), list[Graphic]()
-        if filled and len(table) - done <= count:  # the end of a key needs no spare rows
-            blocks, count = 1, len(table) - done
-        for block in range(blocks):
-            shown = table[done : done + count] if filled else []
-            graphics += moved(
-                table_block(shown, count, natural, width, on_path), block * (width + _GUTTER), 0
-            )
-            done += count
-        flow.add(graphics, _HEAD + count * ROW)
+def table_form(lesson: Lesson, filled: bool, paper: Paper) -> Iterator[Block]:
+    yield _boxes(lesson, filled, paper)
+    if filled:
+        yield distance_table(lesson, lesson.table, {row.number for row in lesson.path_rows})
+    else:
+        rows = [TableRow([[]] * len(lesson.columns))] * with_spare(len(lesson.rows))
+        spare = len(rows) - len(lesson.rows) - 1
+        yield distance_table(lesson, [], ())._replace(rows=rows, spare=spare)
 
 
-def column_widths(table: Sequence[Entry]) -> list[float]:
-    def needed(values: tuple[str, ...]) -> float:
-        return sum(text_width(value, _SIZE, True) + 1.2 for value in values) - 1.2
+def with_spare(needed: int, step: int = _FORM_STEP) -> int:
+    """Rows for a blank form. Rounding up keeps their number from giving the answer away."""
+    return step * math.ceil((1.1 * needed + step / 2) / step)
 
-    return [
-        max(text_width(heading, 7, True), *(needed(entry.cells[i]) for entry in table), 9)
-        + 2 * _PAD
-        - 0.6
-        for i, heading in enumerate(HEADINGS)
+
+def distance_table(lesson: Lesson, shown: Sequence[Entry], bold: Collection[int]) -> Table:
+    """Some of the table's entries, in columns that have room for any of them."""
+    every = [lesson.cells(entry) for entry in lesson.table]
+    columns = [
+        Column(
+            heading,
+            "left" if name in ("point", "from") else "right",
+            max((" ".join(cells[name]) for cells in every), key=len) + "0",
+        )
+        for name, heading in lesson.columns.items()
     ]
+    rows = [
+        TableRow(_cells(lesson, entry, entry.row.number in bold), before.step != entry.step)
+        for before, entry in zip([*shown[:1], *shown], shown)
+    ]
+    return Table(columns, rows)
 
 
-def table_block(
-    shown: Sequence[Entry],
-    count: int,
-    natural: Sequence[float],
-    width: float,
-    bold: Collection[int],
-    pitch: float = ROW,
-) -> list[Graphic]:
-    """Headings and `count` ruled rows, of which the first hold `shown`."""
-    stretch = width / sum(natural)
-    edges = list(accumulate((column * stretch for column in natural), initial=0.0))
-    bottom = _HEAD + count * pitch
-    graphics: list[Graphic] = [box((0, 0, width, _HEAD), SHADE)]
-    graphics += [rule(x, 0, x, bottom, 0.15, FAINT) for x in edges[1:-1]]
-    for heading, x0, x1 in zip(HEADINGS, edges, edges[1:]):
-        graphics.append(
-            fitted(Text((x0 + x1) / 2, _HEAD / 2, heading, 7, True, "centre"), x1 - x0 - 1)
-        )
-    for i in range(count):
-        new_batch = not i or (
-            i <= len(shown) and (i == len(shown) or shown[i].batch != shown[i - 1].batch)
-        )
-        y = _HEAD + i * pitch
-        graphics.append(rule(0, y, width, y, *((0.35, INK) if new_batch else (0.15, FAINT))))
-    for i, entry in enumerate(shown):
-        y = _HEAD + (i + 0.5) * pitch
-        style = Text(
-            0,
-            y,
-            "",
-            _SIZE * min(1, stretch),
-            entry.number in bold,
-            colour=MUTED if entry.crossed_out else INK,
-        )
-        for column, values in enumerate(entry.cells):
-            if column < 2:
-                graphics.append(style._replace(x=edges[column] + _PAD, text=values[0]))
-                continue
-            x = edges[column + 1] - _PAD
-            for age, value in enumerate(reversed(values)):
-                text = style._replace(x=x, text=value, align="right")
-                graphics += struck(text._replace(bold=False, colour=MUTED)) if age else [text]
-                x -= text.width + 1.2
-        if entry.crossed_out:
-            graphics.append(rule(0.8, y, edges[-2] - 0.6, y, 0.25))
-    return [*graphics, box((0, 0, width, bottom), None, INK, 0.35)]
+def _cells(lesson: Lesson, entry: Entry, bold: bool) -> list[list[Word]]:
+    return [
+        [Word(text, bold and not struck, struck) for text, struck in cell if text]
+        for cell in struck_out(lesson, entry)
+    ]
 
 
 def open_and_closed(lesson: Lesson) -> tuple[list[Word], list[Word]]:
@@ -120,20 +72,14 @@ def open_and_closed(lesson: Lesson) -> tuple[list[Word], list[Word]]:
     return opened, closed
 
 
-def _add_boxes(flow: Flow, lesson: Lesson, filled: bool) -> None:
-    width = (flow.width - _GUTTER) / 2
-    lists = [typeset(run, width - 4, _SIZE, 2.4) for run in open_and_closed(lesson)]
-    height = 2.5 + 6 * math.ceil(max(12, *(height for _, height in lists)) / 6)
-    if not filled:
-        lists = [typeset([Word(str(lesson.exercise.start))], width - 4, _SIZE, 2.4), ([], 0)]
-    shrink = min(1, (flow.depth - 5) / height)
-    graphics: list[Graphic] = []
-    for i, (name, (contents, _)) in enumerate(zip(("Open", "Closed"), lists)):
-        caption = Text(3, 1.5, name, 8, True)
-        framed: list[Graphic] = [
-            box((0, 1.5, width, 1.5 + height), None, INK, 0.35),
-            box(caption.bounds(1), PAPER),
-            caption,
-        ]
-        graphics += moved([*framed, *moved(contents, 2, 3.3)], i * (width + _GUTTER), 0, shrink)
-    flow.add(graphics, 1.5 + height * shrink, 3)
+def _boxes(lesson: Lesson, filled: bool, paper: Paper) -> Boxes:
+    opened, closed = open_and_closed(lesson)
+    if filled:
+        return Boxes([Box("Open", opened), Box("Closed", closed)], 10)
+    height = room_to_write(max(opened, closed, key=len), paper.line / 2)
+    return Boxes([Box("Open", [Word(str(lesson.exercise.start))]), Box("Closed", [])], height)
+
+
+def room_to_write(items: Sequence[Word], width: float) -> float:
+    """The height that a list needs in handwriting, which is larger than print."""
+    return 3 + 6 * math.ceil(max(12, typeset(items, width - 7, 10, 2.4)[1]) / 6)

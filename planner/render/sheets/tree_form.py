@@ -1,13 +1,16 @@
 """The search-tree layout: the tree, and the visited list with its scores."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
 from planner.errors import InputError
 from planner.geometry.predicates import XY
 from planner.problems import Lesson
-from planner.render.page.flow import Flow, Word, typeset, words
+from planner.render.document import Block, Box, Boxes, Figure, Heading, Paragraph
+from planner.render.page.flow import Paper, Word, typeset, words
 from planner.render.page.fonts import text_width
 from planner.render.page.graphics import (
     Area,
@@ -16,27 +19,39 @@ from planner.render.page.graphics import (
     Text,
     backed,
     badge,
-    box,
     moved,
     polyline,
     rounded,
     struck,
 )
-from planner.render.page.palette import FAINT, INK, MUTED, PAPER, PATH, PATH_TINT
-from planner.render.tables import Entry, entries
+from planner.render.page.palette import INK, MUTED, PAPER, PATH, PATH_TINT
+from planner.render.sheets.table_form import room_to_write
+from planner.search import Entry
 
 _NODE_HEIGHT = 8.2
 _SMALLEST = 0.62  # below this scale the figures fall under 4.5 points
+_USUAL = 0.85  # a tree shrinks this far so as not to start a page
+_KEY_LEGEND = (
+    "Each edge carries its cost, and each node its h and f. The black numbers give the order of "
+    "expansion; replaced entries and dead ends are struck through; the final path is bold."
+)
+_SHEET_LEGEND = (
+    "In the tree, write each edge's cost, and h and f at each node. Number the nodes as you expand "
+    "them, strike through replaced entries and dead ends, and mark the final path."
+)
 
 
 class Tree:
     """Each row of the table is a node. The tree grows downwards, or else to the right."""
 
     def __init__(self, lesson: Lesson, downwards: bool, width: float) -> None:
-        self.lesson, self.downwards, self.table = lesson, downwards, entries(lesson)
+        self.lesson, self.downwards, self.table = lesson, downwards, lesson.table
         self.node = 2.5 + max(
-            max(text_width(e.point, 8.5, True) + 3, text_width(f"h={e.h}  f=" + " ".join(e.f), 7))
-            for e in self.table
+            max(
+                text_width(str(entry.row.point), 8.5, True) + 3,
+                text_width(" ".join(word.text for word in self._figures(entry)), 7),
+            )
+            for entry in self.table
         )
         across, depth = self._arrange()
         cost = max(text_width(lesson.show(row.step), 7.5) for row in lesson.rows)
@@ -99,75 +114,65 @@ class Tree:
                 labels.append(cost._replace(x=fork + 2 + self._cost_width / 2, y=y - 1.9))
             edges.append(Line(points, *((0.9, PATH) if row.number in on_path else (0.25, MUTED))))
         nodes = [
-            m for e in self.table for m in self._node(e, self.at[e.number], e.number in on_path)
+            graphic
+            for number, entry in enumerate(self.table)
+            for graphic in self._node(entry, self.at[number], number in on_path)
         ]
         return edges + labels + nodes
 
+    def _figures(self, entry: Entry) -> list[Word]:
+        cells = self.lesson.cells(entry)
+        first, *lowered = cells["f"]
+        totals = [f"f={first}", *lowered]
+        old = [Word(total, struck=True) for total in totals[:-1]]
+        return [Word(f"h={cells['h'][0]} "), *old, Word(totals[-1])]
+
     def _node(self, entry: Entry, at: XY, on_path: bool) -> list[Graphic]:
-        (x, y), dropped = at, entry.crossed_out or entry.dead_end
+        (x, y), dropped = at, entry.row.crossed_out or entry.dead_end
         colour = MUTED if dropped else INK
         outline = rounded(at, self.node, _NODE_HEIGHT, 1.8)
         graphics: list[Graphic] = [
             Area((outline,), PATH_TINT if on_path else PAPER, colour, 0.6 if on_path else 0.25)
         ]
-        if self.lesson.problem.is_goal(self.lesson.rows[entry.number].point):
+        if self.lesson.problem.is_goal(entry.row.point):
             graphics.append(
                 Area((rounded(at, self.node + 1.4, _NODE_HEIGHT + 1.4, 2.5),), None, colour, 0.25)
             )
-        name = Text(x, y - 1.7, entry.point, 8.5, True, "centre", colour)
+        name = Text(x, y - 1.7, str(entry.row.point), 8.5, True, "centre", colour)
         graphics += struck(name) if dropped else [name]
-        run = [Word(f"h={entry.h} ", colour=colour), Word(f"f={entry.f[0]}", colour=colour)]
-        run += [Word(value, colour=colour) for value in entry.f[1:]]
-        run[1:-1] = [word._replace(struck=True) for word in run[1:-1]]
+        run = [word._replace(colour=colour) for word in self._figures(entry)]
         figures, height = typeset(run, 1000, 7, text_width(" ", 7))
         graphics += moved(
             figures, x - text_width(" ".join(w.text for w in run), 7) / 2, y + 1.9 - height / 2
         )
         if entry.taken:
             graphics += badge(
-                (x - self.node / 2 + 1.6, y - _NODE_HEIGHT / 2), ",".join(entry.taken)
+                (x - self.node / 2 + 1.6, y - _NODE_HEIGHT / 2), ",".join(map(str, entry.taken))
             )
         if entry.dead_end:
             graphics += backed(Text(x, y + _NODE_HEIGHT / 2 + 1.6, "dead end", 6.5, True, "centre"))
         return graphics
 
 
-def add_tree_form(flow: Flow, lesson: Lesson, filled: bool) -> None:
-    def scale(tree: Tree, height: float) -> float:
-        return min(1, flow.width / tree.width, height / tree.height)
+def tree_form(lesson: Lesson, filled: bool, paper: Paper) -> Iterator[Block]:
+    def scale(tree: Tree) -> float:
+        return min(_USUAL, paper.line / tree.width, (paper.depth - 20) / tree.height)
 
-    visited = [Word(f"{row.point} ({lesson.show(row.f)})") for row in lesson.taken]
-    listing, height = typeset(visited, flow.width - 4, 8.5, 3)
-    height = 6 * (height // 6 + 1) + 1
-    whole_page = flow.depth - height - 22
-    trees = [Tree(lesson, downwards, flow.width) for downwards in (True, False)]
-    tree = max(trees, key=lambda tree: min(scale(tree, whole_page), 0.85))
-    if scale(tree, whole_page) < _SMALLEST:
+    tree = max((Tree(lesson, downwards, paper.line) for downwards in (True, False)), key=scale)
+    if scale(tree) < _SMALLEST:
         raise InputError(
-            f"a tree of {len(lesson.rows)} nodes this shape does not fit a page; use --layout "
-            "table or lists"
+            f"a tree of {len(lesson.rows)} nodes this shape does not fit a page; use "
+            '`layout="table"` or `layout="lists"`'
         )
-    flow.heading("Visited, in order, each with its score f", height)
-    flow.add(
-        [box((0, 0, flow.width, height), None, INK, 0.3), *moved(listing if filled else [], 2, 1)],
-        height,
-        2,
-    )
-    flow.heading("Search tree", 8 + tree.height * min(scale(tree, whole_page), 0.85))
-    legend = (
-        "Each edge carries its cost, and each node its h and f. The black numbers give the order "
-        "of expansion; replaced entries and dead ends are struck through; the final path is bold."
-        if filled
-        else "Write each edge's cost, and h and f at each node. Number the nodes as you expand "
-        "them, strike through replaced entries and dead ends, and mark the final path."
-    )
-    flow.paragraph(words(legend), 7.5)
+    caption = "Visited, in order, each with its score f"
+    visited = [Word(f"{row.point} ({lesson.show(row.f)})") for row in lesson.taken]
     if filled:
-        size = scale(tree, flow.room)
-        flow.add(
-            moved(tree.draw(), (flow.width - size * tree.width) / 2, 0, size), size * tree.height
-        )
+        yield Boxes([Box(caption, visited)], 8)
+        yield Heading("Search tree")
+        yield Figure(tree.draw(), tree.width, tree.height, scale(tree))
+        yield Paragraph(words(_KEY_LEGEND), 7.5)
     else:
-        root = Text(flow.width / 2, 6.5, str(lesson.exercise.start), 8.5, True, "centre")
-        node = Area((rounded((root.x, 8.5), max(20, root.width + 4), 10, 1.8),), PAPER, INK, 0.25)
-        flow.add([box((0, 0, flow.width, flow.room), None, FAINT), node, root], flow.room)
+        yield Boxes([Box(caption, [])], room_to_write(visited, paper.line))
+        yield Paragraph(words(_SHEET_LEGEND), 7.5)
+        height = min(paper.depth - 15, 30 * math.ceil(1.2 * tree.height * scale(tree) / 30))
+        yield Boxes([Box("Search tree", [])], height)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from planner.problems import Lesson
 from planner.render import wording
-from planner.render.diagrams.choosing import diagram_of, natural_height
-from planner.render.diagrams.diagram import View
+from planner.render.diagrams.diagram import View, diagram_for
 from planner.render.page.flow import Word, typeset, words
 from planner.render.page.graphics import Graphic, Page, Text, box, fitted, moved, rule
 from planner.render.page.palette import MUTED, PATH, SHADE
 from planner.render.sheets.lists_form import closed_words, open_words
-from planner.render.sheets.table_form import column_widths, table_block
-from planner.render.sheets.worksheets import check_length
-from planner.render.tables import entries
+from planner.render.sheets.table_form import distance_table
+from planner.render.sheets.worksheet import check_length
+from planner.render.writers.table_layout import TableLayout, natural_widths
+from planner.search import Step
 
 _WIDTH, _HEIGHT, _EDGE = 280.0, 157.5, 8.0
 _TOP, _CAPTION, _SIDE, _SIDE_WIDTH = 18.0, 127.0, 176.0, 96.0
@@ -21,13 +21,13 @@ _ROWS, _PITCH = 13, 4.9
 
 def slides(lesson: Lesson) -> list[Page]:
     check_length(lesson)
-    diagram = diagram_of(lesson, 170, max(105, natural_height(lesson.exercise)))
+    diagram = diagram_for(lesson.exercise).of(lesson, 170, 105)
     scale = min(162 / diagram.width, (_CAPTION - _TOP - 2) / diagram.height)
     corner = (
         _EDGE + (162 - scale * diagram.width) / 2,
         (_TOP + _CAPTION - scale * diagram.height) / 2 - 1,
     )
-    columns, pages, last = column_widths(entries(lesson)), [], len(lesson.batches) - 1
+    pages, last = [], len(lesson.batches) - 1
     for step, told in wording.captions(lesson):
         graphics: list[Graphic] = [
             fitted(Text(_EDGE, 9, wording.title(lesson), 15, True), 215),
@@ -61,14 +61,8 @@ def slides(lesson: Lesson) -> list[Page]:
             _SIDE,
             _TOP + 20,
         )
-        changed = {e.row.number for e in step.events if e.kind != "kept"}
-        table = entries(lesson, step.number)
-        # A long table keeps the rows that this step touched, then the newest.
-        shown = sorted(sorted(table, key=lambda e: (e.number in changed, e.number))[-_ROWS:])
-        graphics += moved(
-            table_block(shown, _ROWS, columns, _SIDE_WIDTH, changed, _PITCH), _SIDE, _TOP + 34
-        )
-        if len(table) > _ROWS:
+        graphics += moved(_table(lesson, step), _SIDE, _TOP + 34)
+        if len(table := step.table) > _ROWS:
             graphics.append(
                 Text(
                     _WIDTH - _EDGE,
@@ -82,6 +76,16 @@ def slides(lesson: Lesson) -> list[Page]:
         graphics += moved(_set(words(told), _WIDTH - 2 * _EDGE, 25, 12), _EDGE, _CAPTION + 3)
         pages.append(Page(_WIDTH, _HEIGHT, graphics))
     return pages
+
+
+def _table(lesson: Lesson, step: Step) -> list[Graphic]:
+    """A long table keeps the rows that this step touched, then the newest."""
+    changed = step.changed
+    kept = sorted(range(len(step.table)), key=lambda number: (number in changed, number))[-_ROWS:]
+    shown = [step.table[number] for number in sorted(kept)]
+    table = distance_table(lesson, shown, changed)._replace(row_height=_PITCH)
+    layout = TableLayout(table, natural_widths(table, _SIDE_WIDTH), _SIDE_WIDTH)
+    return layout.draw(range(len(shown)))[0]
 
 
 def _set(

@@ -10,18 +10,18 @@ from string import Template
 
 from planner.problems import Lesson
 from planner.render import wording
-from planner.render.diagrams.choosing import diagram_of, natural_height
-from planner.render.diagrams.diagram import View
+from planner.render.diagrams.diagram import View, diagram_for
 from planner.render.page.svg import element, path_data
-from planner.render.sheets.worksheets import check_length
-from planner.render.tables import HEADINGS, Entry, entries, marked_up
+from planner.render.sheets.worksheet import check_length
+from planner.render.tables import marked_up
+from planner.search import Entry
 
 _STRUCK = '<del><span class="unseen">was </span>%s</del>'
 
 
 def step_page(lesson: Lesson) -> bytes:
     check_length(lesson)
-    diagram = diagram_of(lesson, 150, max(105, natural_height(lesson.exercise)))
+    diagram = diagram_for(lesson.exercise).of(lesson, 150, 105)
     pieces: dict[str, int] = {}
 
     def shared(fragments: Iterable[str]) -> list[int]:
@@ -30,11 +30,10 @@ def step_page(lesson: Lesson) -> bytes:
 
     steps = []
     for step, told in wording.captions(lesson):
-        changed = {event.row.number for event in step.events if event.kind != "kept"}
-        taken = step.taken and step.taken.number
+        changed, taken = step.changed, step.taken and step.taken.number
         rows = [
-            _row(entry, entry.number in changed, entry.number == taken)
-            for entry in entries(lesson, step.number)
+            _row(lesson, entry, number in changed, number == taken)
+            for number, entry in enumerate(step.table)
         ]
         steps.append(
             {
@@ -68,8 +67,10 @@ def step_page(lesson: Lesson) -> bytes:
                 for heading, text in wording.instructions(lesson)
             ),
             box=f"0 0 {diagram.width:.2f} {diagram.height:.2f}",
-            headings="".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS),
-            rows="".join(_row(entry, False, False) for entry in entries(lesson)),
+            headings="".join(
+                f'<th scope="col">{heading}</th>' for heading in lesson.columns.values()
+            ),
+            rows="".join(_row(lesson, entry, False, False) for entry in lesson.table),
             last=len(steps) - 1,
             record=record.replace("<", "\\u003c"),
             style=style,
@@ -80,12 +81,12 @@ def step_page(lesson: Lesson) -> bytes:
     )
 
 
-def _row(entry: Entry, changed: bool, taken: bool) -> str:
-    point, *cells = marked_up(entry, escape, _STRUCK)
-    point += '<span class="unseen">, crossed out</span>' * entry.crossed_out
+def _row(lesson: Lesson, entry: Entry, changed: bool, taken: bool) -> str:
+    point, *cells = marked_up(lesson, entry, escape, _STRUCK)
+    point += '<span class="unseen">, crossed out</span>' * entry.row.crossed_out
     kind = "taken" if taken else "changed" * changed
     return (
-        f'<tr tabindex="0" data-row="{entry.number}" data-batch="{entry.batch}" '
+        f'<tr tabindex="0" data-row="{entry.row.number}" data-batch="{entry.step}" '
         f'class="{kind}"><th scope="row">{point}</th>'
         + "".join(f"<td>{cell}</td>" for cell in cells)
         + "</tr>"

@@ -114,7 +114,13 @@ def _taut_run(first: Ints, corner: Records) -> tuple[int, int, int, float, float
     low = backwards * (corner.arriving + STRAIGHT)
     high = corner.arriving - STRAIGHT + _ANY_ANGLE * (backwards | both_ways)
     span = end - begin
-    return begin + backwards * (span - 1), end - backwards * (span + 1), 1 - 2 * backwards, low, high
+    return (
+        begin + backwards * (span - 1),
+        end - backwards * (span + 1),
+        1 - 2 * backwards,
+        low,
+        high,
+    )
 
 
 @inner

@@ -7,7 +7,7 @@ const JOINED = ["close sight line", "inconsistent", "several shortest paths"];
 const STILL = 250; // milliseconds without a change before the slower review is asked for
 
 const forThePage = (message) =>
-  message.replace(", or solve with --snap", "").replace(/give --(start|finish).*/, "place it with the Start or Finish tool");
+  message.replace(", or solve with `snap=True`", "").replace(/give `(start|finish)=.*/, "place it with the Start or Finish tool");
 
 export function followScene(work, board, onAnalysis) {
   let timer;

@@ -1,0 +1,53 @@
+"""Turning a function into a command.
+
+A parameter whose type is a dataclass stands for one option for each of its fields. So a group of
+options is declared once, and a new rule reaches every command that takes rules.
+"""
+
+import dataclasses
+import functools
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import typer
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    own = inspect.signature(function).parameters
+    groups: dict[str, Any] = {
+        n: p.annotation for n, p in own.items() if dataclasses.is_dataclass(p.annotation)
+    }
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @functools.wraps(function)
+    def run(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{member: given.pop(member) for member in members[name]})
+        try:
+            try:
+                function(**given)
+            finally:
+                sys.stdout.flush()  # so that a full disk is met here, and not on the way out
+        except BrokenPipeError:  # typer would exit with 1, which means "no path"
+            drop_output()
+            raise typer.Exit(141) from None
+
+    flat = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name in own
+        for parameter in (members[name].values() if name in groups else [own[name]])
+    ]
+    vars(run)["__signature__"] = inspect.Signature(flat)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return run
+
+
+def drop_output() -> None:
+    """Send what standard output still holds nowhere, as Python would try it again on exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,113 @@
+"""How a student gets a scene's distances: by ruler, from coordinates, or from a table."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from planner.errors import InputError, choice
+from planner.geometry.predicates import XY
+from planner.problems import Lesson, LetteredScene
+from planner.problems.lettered_scene import PRIME
+from planner.problems.numbers import half_up, places, plain, rounded_down
+from planner.render.document import Block, Column, Figure, Heading, Paragraph, Table, TableRow
+from planner.render.page.flow import Paper, Word, words
+from planner.render.page.fonts import text_width
+from planner.render.page.graphics import Graphic, Text, rule
+from planner.scene.units import MILLIMETRES
+from planner.search import Point
+
+WAYS = ("ruler", "coordinates", "table")
+_ABOVE_AND_BELOW = 18  # the title and the check bar
+_STAMP = 45  # a smaller scene cannot be measured, or even lettered
+
+
+def settle(
+    scene: LetteredScene, true_size: XY | None, paper: Paper, asked: str | None
+) -> tuple[str, Paper]:
+    """The way in which distances are given, and the paper that it needs."""
+    asked = asked and choice(asked, WAYS, "way to give distances")
+    if true_size and (asked == "ruler" or (not asked and max(true_size) >= _STAMP)):
+        for way_up in paper, paper.turned:
+            if true_size[0] <= way_up.line + 8 and true_size[1] <= way_up.depth - _ABOVE_AND_BELOW:
+                return "ruler", way_up
+    if asked == "ruler":
+        raise InputError(
+            'a ruler needs a scene whose "unit" is cm, mm or in, and that fits the paper; '
+            'use `distances="coordinates"` or `distances="table"`'
+        )
+    if asked == "coordinates" and not scene.domain.flat:
+        raise InputError(
+            'lengths on the Earth do not follow from coordinates by hand; use `distances="table"`'
+        )
+    return asked or ("coordinates" if _has_short_coordinates(scene) else "table"), paper
+
+
+def _has_short_coordinates(scene: LetteredScene) -> bool:
+    numbers = (x for point in scene.points for x in scene.position(point))
+    return scene.domain.flat and all(places(x) <= 6 for x in numbers)
+
+
+def _spots(scene: LetteredScene) -> list[Point]:
+    """The points, leaving out further sides of one spot."""
+    return [p for p in scene.points if not (str(p).endswith(PRIME) and scene.find(str(p)[:-1]))]
+
+
+def _in_unit(word: str, scene: LetteredScene) -> str:
+    return f"{word} ({scene.unit})" if scene.unit else word
+
+
+def beneath(lesson: Lesson, scene: LetteredScene, way: str, width: float) -> Iterator[Block]:
+    """What goes just under the figure."""
+    if way == "ruler":
+        yield _check_bar(str(scene.unit), width)
+    if way == "coordinates":
+        pairs = [Word(f"{p} ({', '.join(map(plain, scene.position(p)))})") for p in _spots(scene)]
+        yield Paragraph([Word(f"{_in_unit('Coordinates', scene)}.", True), *pairs], 8, True)
+    if isinstance(lesson.heuristic, Mapping):
+        values = [Word(f"{p}: {plain(lesson.problem.heuristic(p))}") for p in scene.points]
+        yield Paragraph([Word("Heuristic h.", True), *values], 8, True)
+
+
+def _check_bar(unit: str, width: float) -> Figure:
+    ticks, step = (2, 25.4) if unit == "in" else (5, 10.0)
+    length = ticks * step
+    graphics: list[Graphic] = [rule(0.2, 3, 0.2 + length, 3, 0.3)]
+    for i in range(ticks + 1):
+        x = 0.2 + i * step
+        graphics.append(rule(x, 1.2 if i in (0, ticks) else 1.9, x, 3, 0.2))
+    note = (
+        f"Measure with a ruler, to {'1/32 in' if unit == 'in' else '1 mm'}. Print at 100%: "
+        f"this bar must be {length / MILLIMETRES[unit]:g} {unit} long."
+    )
+    return Figure([*graphics, Text(length + 3, 2.1, note, 7.5)], width, 4)
+
+
+def distance_tables(lesson: Lesson, scene: LetteredScene, width: float) -> Iterator[Block]:
+    """Every pair is listed, so the table does not tell which are in sight of each other."""
+    spots, decimals = _spots(scene), lesson.rules.decimals
+    gives_h = isinstance(lesson.heuristic, str) and lesson.heuristic != "zero"
+
+    def length(a: Point, b: Point) -> Decimal:
+        return half_up(scene.distance(a, b), decimals)
+
+    def row(name: object, numbers: list[Decimal], count: int) -> TableRow:
+        cells = [[Word(f"{number:f}")] for number in numbers]
+        return TableRow([[Word(str(name), True)], *cells, *[[]] * (count - len(cells))])
+
+    longest = f"{max(length(a, b) for a in spots for b in spots):f}"
+    first = max(text_width(str(p), 7, True) for p in spots) + 1.5
+    each = max(text_width(longest, 6.5), *(text_width(str(p), 7, True) for p in spots[:-1])) + 1.5
+    across = max(1, int((width - first) // each))
+    note = "Straight lines, whether or not they are blocked, rounded half up."
+    yield Heading(_in_unit("Distances", scene))
+    yield Paragraph(words(note + " The row h is the heuristic, rounded down." * gives_h), 7.5)
+    for left in range(0, len(spots) - 1, across):
+        heads = spots[:-1][left : left + across]
+        rows = [
+            row(spot, [length(spot, head) for head in heads[:i]], len(heads))
+            for i, spot in enumerate(spots[left + 1 :], 1)
+        ]
+        if gives_h:
+            estimates = [rounded_down(lesson.problem.heuristic(head), decimals) for head in heads]
+            rows.append(row("h", estimates, len(heads))._replace(starts_group=True))
+        columns = [Column(""), *(Column(str(head), "right", longest) for head in heads)]
+        yield Table(columns, rows, 6.5, 4.4, compact=True)

@@ -1,0 +1,88 @@
+"""What a sheet says: a run of blocks, with no place on a page yet. The `writers` lay them out.
+
+Sizes of type are in points, and all other sizes in millimetres.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from planner.render.page.flow import Paper, Word
+from planner.render.page.graphics import Graphic
+
+Words = Sequence[Word]
+
+
+class Title(NamedTuple):
+    text: str
+    name: str | None = None  # "" for a line to write it on, and None for no line
+    code: str | None = None
+
+
+class Heading(NamedTuple):
+    """It stays on one page with what follows."""
+
+    text: str
+
+
+class Paragraph(NamedTuple):
+    words: Words
+    size: float = 8.5
+    is_list: bool = False  # whether each word is an item, set apart from the next
+
+
+class Figure(NamedTuple):
+    graphics: Sequence[Graphic]
+    width: float
+    height: float
+    least_scale: float = 1  # how far it may shrink so as not to start a page
+
+
+class Blanks(NamedTuple):
+    """A long line to write on and a short one, each after its label."""
+
+    long: str
+    short: str
+
+
+class Box(NamedTuple):
+    caption: str
+    items: Words
+
+
+class Boxes(NamedTuple):
+    """Frames side by side, to write in."""
+
+    boxes: Sequence[Box]
+    least_height: float
+
+
+class Column(NamedTuple):
+    heading: str
+    align: Literal["left", "right"] = "left"
+    room_for: str = ""  # a text that must fit, although no cell may hold it
+    share: float = 0  # of the line, for a column of lists; otherwise it is as wide as its cells
+
+
+class TableRow(NamedTuple):
+    cells: Sequence[Words]
+    starts_group: bool = False
+
+
+class Table(NamedTuple):
+    """Its headings are repeated on each page."""
+
+    columns: Sequence[Column]
+    rows: Sequence[TableRow]
+    size: float = 8.5
+    row_height: float = 6  # the least
+    compact: bool = False  # whether to keep it narrow, as nobody writes in it
+    spare: int = 0  # how many of the last rows are not worth a page of their own
+
+
+Block = Title | Heading | Paragraph | Figure | Blanks | Boxes | Table
+
+
+class Document(NamedTuple):
+    paper: Paper
+    footer: str
+    blocks: Sequence[Block]

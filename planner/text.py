@@ -1,0 +1,35 @@
+"""Users' text as it is kept, and the small phrases that sentences are built from."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from planner.errors import InputError, quote
+
+
+def text_of(value: Any, what: str) -> str:
+    """A title, label or name as one line of printable text."""
+    if isinstance(value, bool) or not isinstance(value, (str, int, float)):
+        raise InputError(f"{what} must be text, not {quote(value)}")
+    text = " ".join(str(value).split())
+    if len(text) > 200:
+        raise InputError(f"{what} is longer than the limit of 200 characters")
+    if any(ord(c) < 32 or 0x7F <= ord(c) < 0xA0 or 0xD800 <= ord(c) < 0xE000 for c in text):
+        raise InputError(f"{what} holds a control character: {quote(text)}; remove it")
+    return text
+
+
+def optional_text(value: Any, what: str) -> str | None:
+    return None if value is None else text_of(value, what) or None
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    *most, final = map(str, items)
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def chain(points: Iterable[object]) -> str:
+    return " → ".join(map(str, points))
