@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw
 from strategies import mutations, outcome
 
 import planner
-from planner.formats.pictures import raster
+from planner.formats.pictures import masks
 
 # A maze with an entrance at the top left and an exit at the top right.
 WALLS = [[(10, 10), (10, 90), (90, 90), (90, 10)], [(20, 10), (80, 10)], [(50, 10), (50, 70)]]
@@ -54,7 +54,7 @@ MAZE_SVG = drawing(
 @given(arrays(bool, (6, 7)))
 def test_outlines_cover_exactly_the_blocked_squares(blocked):
     y, x = np.nonzero(blocked)
-    difference = shapely.union_all(raster.outline(blocked)) ^ shapely.union_all(
+    difference = shapely.union_all(masks.outline(blocked)) ^ shapely.union_all(
         shapely.box(x, y, x + 1, y + 1)
     )
     assert difference.is_empty
@@ -113,6 +113,33 @@ def test_a_picture_converts_and_is_plotted_the_right_way_up(run, saved):
     scene = planner.load("maze.geojson")
     assert planner.solve(scene).length == pytest.approx(THROUGH)
     assert planner.plot(scene, ax=Figure().add_subplot()).yaxis_inverted()
+
+
+def test_fences_are_not_drawn_even_after_converting():
+    fenced = planner.loads(planner.dumps(planner.loads(MAZE_SVG)))
+    drawn = [
+        [len(path.vertices) for c in ax.collections for path in c.get_paths()]
+        for scene in (fenced, planner.loads(MAZE_SVG, fence=False))
+        if (ax := planner.plot(scene, ax=Figure().add_subplot()))
+    ]
+    assert any(shape.is_fence for shape in fenced.shapes) and drawn[0] == drawn[1]
+
+
+ROBOT = "image: {}\nresolution: 0.5\norigin: [-1, 2, {}]\nnegate: 0\nfree_thresh: 0.25\n"
+
+
+def test_a_robots_map_is_in_metres_and_what_is_unknown_is_blocked(run, saved):
+    cells = np.full((6, 6), 254, np.uint8)
+    cells[:4, 2:4] = 205
+    image = saved(encoded(Image.fromarray(cells)), "room.png")
+    upright = planner.load(saved(ROBOT.format("/on/the/robot/room.png", 0), "room.yaml"))
+    assert planner.solve(upright, start=(0, 5), finish=(1, 5)).length == 5
+    turned = planner.load(saved(ROBOT.format("room.png", math.pi / 2), "turned.yaml"))
+    assert planner.solve(turned, start=(-4, 3), finish=(-4, 4)).length == pytest.approx(5)
+    ends = "--start", "0,5", "--finish", "1,5"
+    assert "an input" in run("solve", "room.yaml", *ends, "-o", image)[2]
+    with pytest.raises(planner.InputError, match="its own file"):
+        planner.loads(ROBOT.format(image, 0))
 
 
 def test_a_moving_ai_map_is_read():
@@ -243,6 +270,12 @@ SAMPLES = [
     ),
     encoded(maze_picture()),
     encoded(maze_picture(), "JPEG"),
+    encoded(maze_picture(), "GIF"),
+    encoded(maze_picture(), "BMP"),
+    encoded(maze_picture(), "TIFF", compression="tiff_lzw"),
+    encoded(maze_picture(), "WEBP"),
+    b"+--+--+\n   |  |\n+  +  +\n|S     \n+--+--+\n",
+    ROBOT.format("a.pgm", 0).encode(),
     b"type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n",
 ]
 

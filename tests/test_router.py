@@ -1,7 +1,7 @@
-import _thread
 import math
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -157,11 +157,12 @@ def test_an_interrupt_tells_running_kernels_to_stop():
     told = threading.Event()
 
     def task(job, stop):
-        _thread.interrupt_main()
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         while not stop[0]:
             told.wait(0.01)
         told.set()
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with pytest.raises(KeyboardInterrupt):
         workers.run_jobs(task, [None])
     assert told.wait(60)

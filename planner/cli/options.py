@@ -1,6 +1,7 @@
 """The options that commands share, and opening a problem with them."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -31,7 +32,7 @@ SceneFile = Annotated[
     str,
     Argument(
         metavar="SCENE",
-        help="GeoJSON, SVG, PNG, JPEG or .map; example:NAME; or - for standard input.",
+        help="GeoJSON, SVG, a picture or a map; example:NAME; or - for standard input.",
     ),
 ]
 Start = Annotated[
@@ -47,6 +48,13 @@ Within = Annotated[
     str | None, _reading(text="Cut out this region, and stay inside it.", metavar="W,S,E,N")
 ]
 Fence = Annotated[bool, _reading(text="Close the way round the outside of a pictured maze.")]
+Invert = Annotated[
+    bool | None, _reading("--invert/--no-invert", text="A picture's walls are light, or dark.")
+]
+Threshold = Annotated[
+    float | None,
+    _reading(text="The grey that parts a picture's walls from its floor.", metavar="0-255"),
+]
 Clearance = Annotated[
     float | None, Option(help="Keep this far from every outline; metres on the Earth.", metavar="R")
 ]
@@ -105,6 +113,8 @@ class Shapes(Coordinates):
 
     within: Within = None
     fence: Fence = True
+    invert: Invert = None
+    threshold: Threshold = None
 
     def problem(self, file: str) -> Loaded:
         options = {k: v for k, v in vars(self).items() if k not in ("planar", "lonlat")}
@@ -137,6 +147,12 @@ class Rules:
 
     def options(self) -> dict[str, Any]:
         return vars(self) | {"heuristic": self.heuristic and load_heuristic(self.heuristic)}
+
+
+def also_read(problem: object) -> tuple[Path, ...]:
+    """The further files that a problem was read from, such as the picture of a robot's map."""
+    picture = getattr(problem, "picture", None)
+    return picture.sources if picture else ()
 
 
 def inputs(*files: str | None) -> list[Any]:

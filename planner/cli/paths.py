@@ -24,6 +24,13 @@ def solve(
     output: Annotated[
         str | None, o.output("A plot (.png, .svg, .pdf), or the scene with its path (.geojson).")
     ] = None,
+    centred: Annotated[
+        bool | None,
+        Option(
+            "--centred/--no-centred",
+            help="Draw the route down the middle of the corridors, as for a pictured maze.",
+        ),
+    ] = None,
     graph: Annotated[bool, Option("--graph", help="Plot the visibility graph too.")] = False,
     as_json: o.AsJson = False,
     clearance: o.Clearance = None,
@@ -38,11 +45,13 @@ def solve(
     """
     kind = output and format_of(output, PATH_FORMATS)
     check_outputs([output] if output else [], o.inputs(file))
-    if graph and kind in (None, "geojson"):
-        raise planner.InputError("--graph draws on a plot; add -o with a .png, .svg or .pdf")
+    if (graph or centred) and kind in (None, "geojson"):
+        flag = "--graph" if graph else "--centred"
+        raise planner.InputError(f"{flag} is for a plot; add -o with a .png, .svg or .pdf")
     problem: Any = (
         reading.problem(file) if clearance is None and not unit else reading.scene(file, clearance)
     )
+    _tell_ends_found(problem)
     with about(file):
         if unit:
             metres_in(problem, unit)
@@ -51,7 +60,8 @@ def solve(
         except planner.NoPath:
             path = None
         if kind:
-            write_files({output: path_bytes(problem, path, kind, graph=graph, unit=unit)})
+            drawn = path_bytes(problem, path, kind, graph=graph, centred=centred, unit=unit)
+            write_files({output: drawn}, o.also_read(problem))
             wrote(output)
     for end, distance in zip(("start", "finish"), path.moved if path else ()):
         if distance:
@@ -64,6 +74,16 @@ def solve(
     else:
         _print_path(problem, path, unit)
     raise Exit(0 if path else 1)
+
+
+def _tell_ends_found(problem: Any) -> None:
+    if (
+        (picture := getattr(problem, "picture", None))
+        and problem.start
+        and problem.finish
+        and picture.about_ends
+    ):
+        tell(picture.about_ends)
 
 
 def _print_path(problem: object, path: planner.Path | None, unit: str | None) -> None:
@@ -89,12 +109,13 @@ def convert(
 ) -> None:
     """Turn a drawing, picture or Moving AI map into a GeoJSON scene.
 
-    Example: planner convert maze.png --start 12,8 --finish 980,990 -o maze.geojson
+    Example: planner convert maze.png -o maze.geojson
     """
     format_of(output, ["geojson", "json"])
     check_outputs([output], o.inputs(file))
     scene = reading.scene(file)
-    planner.save(scene, output)
+    _tell_ends_found(scene)
+    write_files({output: planner.dumps(scene)}, o.also_read(scene))
     wrote(output)
     tell(
         f"{counted(len(scene.shapes), 'shape')}, {scene.vertex_count:,} vertices. "

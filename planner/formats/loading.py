@@ -1,7 +1,6 @@
 """Reading any problem file, and writing one."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -12,12 +11,12 @@ from planner.formats.examples import PREFIX, example
 from planner.formats.files import (
     FilePath,
     contents_of,
-    first_character,
     json_text,
     parse_json,
     read_bytes,
 )
 from planner.formats.outputs import write_files
+from planner.formats.pictures.kinds import picture_kind
 from planner.formats.scenes import geojson
 from planner.problems import Graph, Grid
 from planner.problems.heuristics import HEURISTICS
@@ -43,22 +42,28 @@ class LoadOptions(TypedDict, total=False):
     finish: Any
     within: Sequence[float] | str | None
     fence: bool
+    invert: bool | None
+    threshold: float | None
 
 
 def load(file: FilePath, **options: Unpack[LoadOptions]) -> Loaded:
     """Read a Scene, Graph or Grid.
 
     Args:
-        file: GeoJSON, JSON, SVG, PNG, JPEG or a Moving AI map; "example:NAME"; or "-" for
-            standard input.
+        file: GeoJSON, JSON, SVG, a picture, a text maze, a Moving AI map or a ROS map's YAML;
+            "example:NAME"; or "-" for standard input.
         coordinates: "planar" or "lonlat", whatever the file says.
         start: A start in place of the file's: (x, y) in a scene, and otherwise a name.
         finish: A finish in place of the file's, or a list of them.
         within: (west, south, east, north), to cut that box out of a scene.
         fence: Whether to close the way round the outside of a pictured maze, as is the default.
+        invert: Whether a picture's light parts are the walls. By default the picture tells.
+        threshold: The grey, from 0 to 255, that parts a picture's walls from its floor.
     """
+    check_keywords(options, LoadOptions.__annotations__)
     with about(file):
-        return loads(read_bytes(locate(file)), **options)
+        folder = None if file == "-" else Path(locate(file)).parent
+        return _read(read_bytes(locate(file)), folder, **options)
 
 
 def loads(data: bytes | str, **options: Unpack[LoadOptions]) -> Loaded:
@@ -69,24 +74,30 @@ def loads(data: bytes | str, **options: Unpack[LoadOptions]) -> Loaded:
         options: As for `load`.
     """
     check_keywords(options, LoadOptions.__annotations__)
-    return _read(contents_of(data), **options)
+    return _read(contents_of(data), None, **options)
 
 
 def _read(
     data: bytes,
+    folder: Path | None,
     *,
     coordinates: str | None = None,
     start: Any = None,
     finish: Any = None,
     within: Sequence[float] | str | None = None,
     fence: bool = True,
+    invert: bool | None = None,
+    threshold: float | None = None,
 ) -> Loaded:
     coordinates = coordinates and choice(coordinates, ("planar", "lonlat"), "coordinates")
     if kind := picture_kind(data):
-        from planner.formats.pictures.reading import read_picture  # loads Pillow
+        from planner.formats.pictures.reading import Request, read_picture  # loads scipy
 
         _check_planar(coordinates, "a picture")
-        scene = read_picture(data, kind, fence)
+        ends = _typed(start, "start"), _typed(finish, "finish")
+        scene = read_picture(data, kind, Request(*ends, fence, invert, threshold, folder))
+    elif invert or threshold is not None:
+        raise InputError("`invert=True` and `threshold=` are for pictures; leave them out")
     elif graphs.is_graph_or_grid(document := parse_json(data)):
         _check_planar(coordinates, "a graph or a grid")
         if within is not None:
@@ -101,21 +112,6 @@ def _read(
 def _check_planar(coordinates: str | None, what: str) -> None:
     if coordinates == "lonlat":
         raise InputError(f'{what} has no longitude and latitude; leave out `coordinates="lonlat"`')
-
-
-def picture_kind(data: bytes) -> str | None:
-    if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
-        return "raster"
-    if data.startswith((b"GIF8", b"BM", b"RIFF", b"II*", b"MM\0*", b"%PDF", b"PK\x03")):
-        raise InputError("this kind of file is not read; save it as GeoJSON, SVG, PNG or JPEG")
-    if (
-        data.startswith((b"\0\0\x27\x0a", b"SQLite format", b"fgb", b"\x1e{"))
-        or b"<kml" in data[:500]
-    ):
-        raise InputError("this GIS format is not read; convert it to GeoJSON with ogr2ogr or QGIS")
-    if first_character(data) == b"<":
-        return "svg"
-    return "map" if re.match(rb"\W*(type|height|width) ", data[:99], re.I) else None
 
 
 def _typed(end: Any, role: str) -> Any:

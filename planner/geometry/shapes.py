@@ -19,6 +19,7 @@ class Shape(NamedTuple):
     rings: tuple[Floats, ...]  # a wall's line, or a shell then its holes, without closing points
     name: str  # how messages refer to it
     labels: tuple[str | None, ...] = ()  # names for its vertices, in order
+    is_fence: bool = False  # a wall that only keeps a path out of a maze's margin, and is not drawn
 
 
 def polygons_of(shapes: Sequence[Shape]) -> Any:

@@ -28,20 +28,35 @@ def length_text(problem: Any, length: float, unit: str | None = None) -> str:
 
 
 def path_bytes(
-    problem: Any, path: Path | None, kind: str, *, graph: bool = False, unit: str | None = None
+    problem: Any,
+    path: Path | None,
+    kind: str,
+    *,
+    graph: bool = False,
+    centred: bool | None = None,
+    unit: str | None = None,
 ) -> bytes:
     caption = f"Shortest path: {length_text(problem, path.length, unit)}" if path else "No path"
     if isinstance(problem, Scene):
         if kind == "geojson":
             return json_text(scene_document(problem, path)).encode()
-        from planner.render.plots.plot import plot_bytes
-
-        return plot_bytes(problem, path, caption, kind, graph)
+        return _scene_bytes(problem, path, caption, kind, graph, centred)
     if kind == "geojson":
         raise InputError("only a scene can be written as GeoJSON; use .png, .svg or .pdf")
-    if graph:
-        raise InputError("`graph=True` draws a scene's visibility graph; leave it out")
+    if graph or centred:
+        raise InputError("`graph=True` and `centred=True` are for scenes; leave them out")
     return _diagram_bytes(problem, path, caption, kind)
+
+
+def _scene_bytes(
+    scene: Scene, path: Path | None, caption: str, kind: str, graph: bool, centred: bool | None
+) -> bytes:
+    from planner.render.plots.on_picture import on_picture_bytes
+    from planner.render.plots.plot import plot_bytes
+
+    if scene.picture and not (graph or scene.clearance):
+        return on_picture_bytes(scene, scene.picture, path, caption, kind, centred)
+    return plot_bytes(scene, path, caption, kind, graph, bool(centred))
 
 
 def _diagram_bytes(problem: Any, path: Path | None, caption: str, kind: str) -> bytes:

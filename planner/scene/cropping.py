@@ -61,4 +61,4 @@ def _cut(shape: Shape, shift: float, box: Any) -> Iterator[Shape]:
     least = 2 if whole.area or shape.role == "boundary" else 1
     parts = shapely.get_parts(shapely.get_parts(whole & box))
     for part in shapes_of(parts[shapely.get_dimensions(parts) >= least], shape.role):
-        yield part._replace(name=shape.name)
+        yield part._replace(name=shape.name, is_fence=shape.is_fence)

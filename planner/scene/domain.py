@@ -27,6 +27,7 @@ class Domain:
     """`space` is where a path may go; `bare` is the same before any clearance is taken off.
 
     On the Earth, `precision` is how closely curved edges are followed, relative to the scene.
+    `advice` is a further remedy for a blocked end.
     """
 
     def __init__(
@@ -36,7 +37,9 @@ class Domain:
         crs: str | None,
         clearance: float,
         precision: float = 1e-6,
+        advice: str = "",
     ) -> None:
+        self._advice = advice
         self.shapes, self.clearance, self.surface = shapes, clearance, Surface()
         self.flat = crs is None
         points, pins = np.array(ends).reshape(-1, 2), NO_POINTS
@@ -144,6 +147,7 @@ class Domain:
             remedy = (
                 f"the nearest free point is {nearest}: move it there, or solve with `snap=True`"
             )
+        remedy += f"; or, {self._advice}" if self._advice else ""
         raise BlockedEnd(f"the {role} {show(point)} is {cause}; {remedy}")
 
 

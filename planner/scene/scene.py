@@ -11,6 +11,7 @@ from planner.immutable import Immutable, frozen
 from planner.scene.conversion import Points, Shapes, points_of, shapes_of
 from planner.scene.cropping import crop
 from planner.scene.domain import Domain
+from planner.scene.picture import Picture
 from planner.text import optional_text
 
 LONLAT = "OGC:CRS84"
@@ -37,6 +38,7 @@ class Scene(Immutable):
         y_down: Whether to draw the scene with y running down, as in a picture.
     """
 
+    picture: Picture | None = None  # if it was read from one
     start: XY | None
     finishes: tuple[XY, ...]
     clearance: float
@@ -105,6 +107,10 @@ class Scene(Immutable):
         """
         return self._with(shapes=_locked(crop(self.shapes, region, self.crs == LONLAT)))
 
+    def read_from(self, picture: Picture) -> "Scene":
+        """The same scene, with the picture that it stands for."""
+        return self._with(picture=picture)
+
     @property
     def vertex_count(self) -> int:
         return sum(len(ring) for shape in self.shapes for ring in shape.rings)
@@ -130,6 +136,11 @@ class Scene(Immutable):
         if missing:
             roles = " and ".join(f'"{role}"' for role in missing)
             arguments = " and ".join(f"`{role}=(x, y)`" for role in missing)
+            if self.picture and self.picture.about_ends:
+                raise InputError(
+                    f"the {' and the '.join(missing)} cannot be told from the picture: "
+                    f"{self.picture.about_ends}. Give {arguments}; or, {self.picture.about_walls}"
+                )
             raise InputError(
                 f"there is no {' and no '.join(missing)}; give {arguments}, or in GeoJSON add a "
                 f"Point with the role {roles}"
@@ -138,7 +149,8 @@ class Scene(Immutable):
 
     @cached_property
     def domain(self) -> Domain:
-        return Domain(self.shapes, self.given_ends, self.crs, self.clearance)
+        advice = self.picture.about_walls if self.picture else ""
+        return Domain(self.shapes, self.given_ends, self.crs, self.clearance, advice=advice)
 
     def __repr__(self) -> str:
         return (

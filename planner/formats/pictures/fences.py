@@ -1,87 +1,67 @@
 """Keeping a path from walking round the outside of a pictured maze.
 
-A maze's openings cut its outer wall into pieces. A fence runs from the middle of each piece to
-the edge of the picture, so an end in the margin can reach only the opening nearest to it.
+The margin is shared out among the openings, each getting what is nearest to it, with a fence
+between one share and the next. So an end in the margin can reach only its own opening.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import shapely
 
-from planner.geometry.noding import components, overlapping_boxes
-from planner.geometry.predicates import norm
+from planner.formats.pictures import masks
+from planner.formats.pictures.mazes import Maze
+from planner.geometry.predicates import Floats, norm
+from planner.scene.picture import Picture
 
-_SAMPLES = 720
-_ON_THE_RIM = 0.03  # of the maze's breadth
+_STEP = 0.25  # pixels
 
 
-def fences(drawn: Any, frame: Any) -> list[Any]:
-    """Fences for an array of polygons and lines; none unless they look like a maze."""
-    if len(drawn) < 2:
+def fences(maze: Maze, picture: Picture, obstacles: Any) -> list[Floats]:
+    """Lines in the scene's coordinates. They end on the obstacles, or at the page's edge."""
+    gaps = {*maze.openings, *maze.cracks}
+    if not maze.has_margin or len(gaps) < 2:
         return []
-    size = float(norm(np.ptp(shapely.total_bounds(drawn).reshape(2, 2), axis=0)))
-    piece = _pieces(drawn, 1e-9 * size)
-    low, high = np.full((len(drawn), 2), np.inf), np.full((len(drawn), 2), -np.inf)
-    np.minimum.at(low, piece, shapely.bounds(drawn)[:, :2])
-    np.maximum.at(high, piece, shapely.bounds(drawn)[:, 2:])
-    # Arrows and captions in the margin are no part of the maze.
-    extent = norm(high - low)[piece]
-    hull = shapely.geometrycollections(drawn[extent >= 0.4 * extent.max()]).convex_hull
-    if not hull.area or extent.max() < 0.3 * size:
-        return []
-    # Two openings near a corner cut off a small piece, which lies beyond that hull.
-    square = hull.oriented_envelope
-    inside = shapely.intersects(hull, drawn)
-    if hull.area > 0.85 * square.area:
-        inside |= shapely.covers(square.buffer(size / 200), drawn)
-    inside = np.isin(piece, piece[inside])
-    drawn, piece = drawn[inside], piece[inside]
-    hull = shapely.geometrycollections(drawn).convex_hull
-
-    rim = shapely.line_interpolate_point(
-        hull.exterior, np.arange(_SAMPLES) / _SAMPLES, normalized=True
+    height, width = maze.walls.shape
+    page = shapely.box(0, 0, width, height)
+    shares = shapely.voronoi_polygons(shapely.multipoints(sorted(gaps)), extend_to=page.buffer(9))
+    borders = shapely.intersection(
+        shapely.get_parts(shapely.union_all(shapely.boundary(shapely.get_parts(shares)))), page
     )
-    nearest = shapely.STRtree(drawn).query_nearest(rim, all_matches=False)[1]
-    ways = shapely.shortest_line(drawn[nearest], rim)
-    openings = np.flatnonzero(piece[nearest] != np.roll(piece[nearest], 1))
-    if not (len(openings) and _is_maze(drawn, hull, shapely.length(ways), openings)):
-        return []
-    found = []
-    for first, count in zip(openings, np.diff(openings, append=openings[0] + _SAMPLES)):
-        arc = ways[
-            (first + np.argsort(np.abs(np.arange(count) - count / 2), kind="stable")) % _SAMPLES
+    tree, found = shapely.STRtree(obstacles), []
+    for border in shapely.get_parts(borders):
+        corners = shapely.get_coordinates(border)
+        for a, b in pairwise(corners):
+            for run, into_the_maze in _runs_outside(maze, a, b):
+                found.append(_trimmed(picture.to_scene(run), into_the_maze, tree))
+    return [fence for fence in found if norm(fence[1] - fence[0]) > 0]
+
+
+def _runs_outside(maze: Maze, a: Floats, b: Floats) -> Iterator[tuple[Floats, tuple[bool, bool]]]:
+    """The stretches of a line that cross the margin, each carried on up to the corridors."""
+    spots = np.linspace(a, b, int(norm(b - a) / _STEP) + 2)
+    in_a_wall = masks.value_at(maze.walls, spots)
+    in_the_maze = masks.value_at(maze.floor, spots) & ~in_a_wall
+    changes = np.flatnonzero(np.diff(np.concatenate([[True], in_the_maze, [True]])))
+    for first, stop in changes.reshape(-1, 2).tolist():
+        beyond = ~masks.value_at(maze.inside, spots[first:stop]) & ~in_a_wall[first:stop]
+        if beyond.any():
+            ends = [max(first - 1, 0), min(stop, len(spots) - 1)]
+            yield spots[ends], (first > 0, stop < len(spots))
+
+
+def _trimmed(run: Floats, into_the_maze: tuple[bool, bool], obstacles: Any) -> Floats:
+    """A fence stops at the last wall that it crosses, and does not poke into a corridor."""
+    line = shapely.linestrings(run)
+    crossed = shapely.intersection(obstacles.geometries[obstacles.query(line, "intersects")], line)
+    meetings = shapely.get_coordinates(crossed)
+    if not len(meetings):
+        return run
+    return np.array(
+        [
+            meetings[norm(meetings - end).argmin()] if cut else end
+            for end, cut in zip(run, into_the_maze)
         ]
-        # An inner wall that shows through a wide opening gets no fence.
-        if not len(arc := arc[shapely.length(arc) < _ON_THE_RIM * np.sqrt(hull.area)]):
-            continue
-        on_wall, on_rim = shapely.get_coordinates(arc[0])
-        outward = on_rim - hull.centroid.coords[0]
-        beyond = on_rim + outward / norm(outward) * frame.length
-        if (fence := shapely.LineString([on_wall, on_rim, beyond]) & frame).length > 1e-9 * size:
-            found += [part for part in shapely.get_parts(fence) if part.length]
-    return found
-
-
-def _pieces(drawn: Any, tolerance: float) -> Any:
-    """For each shape, the first of those that it is joined to."""
-    shapely.prepare(drawn)
-    corners, pairs = shapely.get_num_coordinates(drawn), [np.empty((2, 0), int)]
-    boxes = shapely.box(*(shapely.bounds(drawn) + tolerance * np.array([-1, -1, 1, 1])).T)
-    for one, other in overlapping_boxes(shapely.STRtree(drawn), boxes):
-        # Only the first of a pair is indexed, so it must be the larger.
-        pair = np.array([one, other])[:, (corners[one] >= corners[other]) & (one != other)]
-        pairs.append(pair[:, shapely.dwithin(*drawn[pair], tolerance)])
-    return components(len(drawn), *np.hstack(pairs))
-
-
-def _is_maze(drawn: Any, hull: Any, depths: Any, openings: Any) -> bool:
-    """Thin walls that follow most of the hull, with only narrow openings."""
-    breadth, area = np.sqrt(hull.area), shapely.area(drawn).sum()
-    return bool(
-        (depths[openings] < 0.2 * breadth).all()
-        and np.mean(depths < _ON_THE_RIM * breadth) > 0.7
-        and area < 0.75 * hull.area
-        and 2 * area / shapely.length(drawn).sum() < 0.22 * breadth
-        and hull.length < 7 * breadth
     )

@@ -1,188 +1,205 @@
-"""SVG drawings: filled shapes are obstacles, and strokes are walls.
+"""SVG drawings, read as a browser draws them.
 
-What is painted in the colour of the paper rubs out what lies under it.
+The drawing is rendered, and the rendering tells what is in the way. Its shapes are then read, as
+they are exact: fills are obstacles, and strokes are walls along their centre lines. They are used
+only if they cover what the rendering does. Otherwise the drawing holds something that was not
+followed, and the rendering itself is the scene.
 """
 
-import io
-from collections import defaultdict
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 import numpy as np
 import shapely
-import svgelements as svg
 
 from planner.errors import InputError
-from planner.formats.pictures import svg_tree
-from planner.geometry.predicates import XY, Floats, norm, winding_number
-from planner.geometry.shapes import MAX_VERTICES
-from planner.scene.conversion import positions
+from planner.formats.pictures import masks, svg_tree, tones
+from planner.formats.pictures.interpretation import (
+    Hints,
+    Interpretation,
+    as_maze,
+    as_obstacles,
+    without_markers,
+)
+from planner.formats.pictures.svg_paints import (
+    Paint,
+    Painting,
+    left_showing,
+    read_paints,
+    with_joins,
+)
+from planner.formats.pictures.svg_render import drawing_of, placement_of, render
+from planner.formats.pictures.svg_tree import Box
+from planner.geometry.predicates import XY, Bools, Floats
+from planner.scene.picture import Picture
 
-_FLATNESS = 1e-4  # how far a curve's chords may stray, as a share of the drawing's size
+_USUAL_SIDE, _LONGEST_SIDE = 1000, 3000  # pixels
+_VISIBLE = 8  # levels of red, green or blue
+_WHITE = np.full(3, 255.0)
 
 
 class Drawing(NamedTuple):
-    geometries: list[Any]
-    frame: Any  # the page, if the file gives one
+    picture: Picture
+    found: Interpretation
+    geometries: list[Any] | None  # None if the shapes could not be followed
     ends: dict[str, list[XY]]
+    has_page: bool
 
 
-class _Paint(NamedTuple):
-    geometry: Any
-    colour: Any
-    width: float = 0  # of a stroke
-    cap: str = "flat"
-
-
-@np.errstate(all="ignore")  # what is not finite is refused by name
-def read_drawing(data: bytes) -> Drawing:
+def read_drawing(data: bytes, hints_for: Callable[[Callable[[Floats], Floats]], Hints]) -> Drawing:
     root = svg_tree.parse(data)
-    try:
-        page = svg_tree.simplify(root)
-        frame = page and shapely.box(
-            *positions([page[:2], np.add(page[:2], page[2:])], "the page").ravel()
+    page = svg_tree.normalise(root)
+    painting = read_paints(root, page)
+    box = page or _page_round(painting)
+    placement, size = placement_of(box, _longest_side(painting, box))
+    svg_tree.hide_ends(root)
+    paper = svg_tree.paper_of(root)
+    picture = Picture(render(root, box, size, paper), placement)
+    hints = hints_for(picture.to_pixels)
+
+    maze = as_maze(picture.pixels, hints)
+    if maze:
+        found, ink = maze, _walls_among(painting, picture, maze)
+    else:
+        if not paper:  # white walls were shown on black, but anything else is as a browser has it
+            picture = Picture(render(root, box, size, "white"), placement)
+        found, ink = _obstacles(root, painting, picture, hints)
+    geometries = None
+    if ink is not None and _covers_the_same(ink, found, picture, box):
+        pixel = float(placement[0, 0])
+        geometries = with_joins(ink, page and shapely.polygons(picture.corners), pixel * bool(maze))
+    elif found.blocked.any():
+        logging.getLogger("planner").warning(
+            f"The drawing is read as a picture {size[0]:,} pixels wide, as its shapes alone do "
+            "not give what a browser shows."
         )
-        paints, ends = _read_shapes(root, frame)
-        paper = svg.Color(root.get("background-color") or root.get("background") or "white")
-    except InputError:
-        raise
-    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
-        raise InputError(
-            "the drawing holds a size, transform or path that is not valid SVG; save it "
-            "again as plain SVG"
-        ) from None
-    return Drawing(_with_joins(_inked(paints, frame, paper), frame), frame, ends)
+    return Drawing(picture, found, geometries, painting.ends if painting else {}, bool(page))
 
 
-def _read_shapes(root: ElementTree.Element, frame: Any) -> tuple[list[_Paint], dict[str, list[XY]]]:
-    parsed = svg.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="raise")
-    shapes = [
-        e
-        for e in parsed.elements()
-        if isinstance(e, svg.Shape) and e.values.get("visibility") not in ("hidden", "collapse")
-    ]
-    corners = np.array([box for shape in shapes if not frame and (box := shape.bbox())]).reshape(
-        -1, 2
-    )
-    size = (
-        frame.length / 4 if frame else float(np.ptp(corners, axis=0).max() if len(corners) else 0)
-    )
-    paints, marks, vertices = list[_Paint](), defaultdict[str, list[Floats]](list), 0
-    for shape in shapes:
-        lines = list(_flatten(shape, size or 1))
-        if (vertices := vertices + sum(map(len, lines))) > MAX_VERTICES:
-            raise InputError(f"the drawing has more vertices than the limit of {MAX_VERTICES:,}")
-        if lines and svg_tree.END in shape.values:
-            marks[shape.values[svg_tree.END]] += lines
-        elif lines:
-            paints += _paints(shape, lines)
-    ends = defaultdict(list)
-    for mark, lines in marks.items():
-        ends[mark.split()[0]].append(shapely.MultiLineString(lines).envelope.centroid.coords[0])
-    return paints, ends
+def _page_round(painting: Painting | None) -> Box:
+    """A drawing that gives no page is as large as its shapes, with a margin."""
+    if painting is None:
+        raise InputError("the drawing gives no size; add a viewBox to it")
+    ends = [shapely.Point(end) for found in painting.ends.values() for end in found]
+    extent = shapely.GeometryCollection([*(p.geometry for p in painting.paints), *ends]).envelope
+    if not extent.length:
+        return 0, 0, 300, 150  # as in a browser
+    margin = extent.length / 40 + max((paint.width for paint in painting.paints), default=0)
+    left, top, right, bottom = extent.bounds
+    return left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin
 
 
-def _flatten(shape: Any, size: float) -> Iterator[Floats]:
-    """Each subpath as a polyline on the page."""
-    m = shape.transform
-    linear, lines = np.array([(m.a, m.b), (m.c, m.d)], float), list[list[Any]]()
-    for segment in shape.segments(transformed=False):
-        if isinstance(segment, svg.Move) or not lines:
-            lines.append([])
-        elif isinstance(segment, svg.Curve):
-            extent = norm(np.ptp(np.array(segment.npoint(np.linspace(0, 1, 5))) @ linear, axis=0))
-            count = min(int(np.sqrt(extent / size / _FLATNESS)), 400) + 2
-            lines[-1] += np.array(segment.npoint(np.linspace(0, 1, count + 1)[1:-1])).tolist()
-        lines[-1].append((segment.end.x, segment.end.y))
-    for line in lines:
-        xy = positions(np.array(line, float) @ linear + (float(m.e), float(m.f)), "the drawing")
-        if np.ptp(xy, axis=0).any():
-            yield xy.round(11 - int(np.log10(size)))
+def _longest_side(painting: Painting | None, page: Box) -> float:
+    """Enough pixels for the usual stroke, and the usual small shape, to be two wide."""
+    if painting is None:
+        return 2 * _USUAL_SIDE
+    widths = [p.width or 2 * p.geometry.area / p.geometry.length for p in painting.paints]
+    needed = 2 * max(page[2:]) / np.median(widths) if widths else 0
+    return float(np.clip(needed, _USUAL_SIDE, _LONGEST_SIDE))
 
 
-def _paints(shape: Any, lines: list[Floats]) -> Iterator[_Paint]:
-    def shows(colour: Any) -> bool:
-        return colour is not None and colour.value is not None and colour.alpha > 0
-
-    area = _filled(lines if shows(shape.fill) else [], shape.values.get("fill-rule"))
-    if not area.is_empty:
-        yield _Paint(area, shape.fill)
-    if shows(shape.stroke) and shape.stroke_width:
-        width = float(shape.implicit_stroke_width)
-        cap = {"round": "round", "square": "square"}.get(shape.values.get("stroke-linecap"), "flat")
-        yield from (_Paint(shapely.linestrings(line), shape.stroke, width, cap) for line in lines)
-
-
-def _filled(lines: list[Floats], rule: str | None) -> Any:
-    rings = [shapely.linearrings(np.vstack([line, line[0]])) for line in lines if len(line) > 2]
-    if not rings:
-        return shapely.Polygon()
-    if len(rings) == 1 and rings[0].is_simple:
-        return shapely.remove_repeated_points(shapely.polygons(rings[0]))
-    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(rings))))
-    spots, winding = shapely.point_on_surface(faces), np.zeros(len(faces), int)
-    for ring, face in shapely.STRtree(spots).query(np.array(rings, object)).T:
-        xy = shapely.get_coordinates(rings[ring]) - spots[face].coords[0]
-        winding[face] += winding_number(xy[:-1], xy[1:])
-    return shapely.union_all(faces[(winding % 2 if rule == "evenodd" else winding) != 0])
+def _walls_among(
+    painting: Painting | None, picture: Picture, found: Interpretation
+) -> list[Paint] | None:
+    """What shows of the paints that have the walls' colour, but for frames and captions."""
+    if painting is None:
+        return None
+    floor = np.median(picture.pixels[::3, ::3][~found.blocked[::3, ::3]].reshape(-1, 3), axis=0)
+    wall = np.median(picture.pixels[found.blocked], axis=0)
+    pair = found.tones or tones.Tones(wall, floor)
+    page = Paint(shapely.polygons(picture.corners), painting.paper, 1)
+    paints = [page, *painting.paints]
+    along, coloured = pair.place(np.array([paint.over(pair.floor) for paint in paints]))
+    is_wall = (along > tones.USUAL_LEVEL) & ~coloured
+    is_wall[0] &= np.mean(found.blocked) > 0.2
+    is_wall |= coloured & _mostly_on(paints, picture, found.blocked)
+    showing = left_showing(paints, is_wall)
+    kept = _mostly_on(showing, picture, masks.grown(found.blocked, 2), 0)
+    return [paint for paint, keep in zip(showing, kept) if keep]
 
 
-def _inked(paints: list[_Paint], frame: Any, paper: Any) -> list[_Paint]:
-    """What is left on the page when all is painted."""
-
-    def differs(a: Any, b: Any) -> bool:
-        return max(abs(a.red - b.red), abs(a.green - b.green), abs(a.blue - b.blue)) > 8
-
-    white = svg.Color("white")
-    paper = paper if paper.value is not None and paper.alpha else white
-    while paints and frame and (paints[0].geometry & frame).area > 0.98 * frame.area:
-        carved = any(not p.width and not differs(p.colour, white) for p in paints[1:])
-        if carved and paints[0].colour.luminance < 0.5:
-            break
-        paper, paints = paints[0].colour, paints[1:]
-    left = np.array([paint.geometry for paint in paints], object)
-    tree, ink = shapely.STRtree(left), np.array([differs(p.colour, paper) for p in paints], bool)
-    for i in np.flatnonzero(~ink):
-        rubber = left[i].buffer(paints[i].width / 2, cap_style="flat")
-        under = (near := tree.query(rubber))[(near < i) & ink[near]]
-        # A stroke along the rubber's rim still shows.
-        rims = shapely.buffer(rubber, [-paints[j].width / 4 for j in under], join_style="mitre")
-        left[under] = shapely.difference(left[under], rims)
-    return [
-        paints[i]._replace(geometry=part)
-        for i in np.flatnonzero(ink)
-        for part in shapely.get_parts(left[i])
-        if not part.is_empty
-    ]
-
-
-def _with_joins(paints: list[_Paint], frame: Any) -> list[Any]:
-    """Walls have no thickness, so what touches only by a stroke's width gets a short join."""
-    drawn = len(paints)
-    paints = paints + ([_Paint(frame.exterior, None)] if frame else [])
+def _mostly_on(paints: list[Paint], picture: Picture, mask: Bools, share: float = 0.6) -> Bools:
+    """Whether more than a share of some points of each paint lies in a mask."""
     geometries = np.array([paint.geometry for paint in paints], object)
-    widths = np.array([paint.width for paint in paints])
-    inked = np.array(
-        [
-            p.geometry.buffer(p.width / 2, cap_style=p.cap) if p.width else p.geometry
-            for p in paints
-        ],
-        object,
+    spots = np.repeat(shapely.point_on_surface(geometries)[:, None], 3, 1)
+    lines = shapely.get_type_id(geometries) == 1
+    spots[lines] = shapely.line_interpolate_point(
+        geometries[lines, None], [0.2, 0.5, 0.8], normalized=True
     )
-    stroke = np.flatnonzero(widths)
-    shapely.prepare(geometries)
-    which, other = shapely.STRtree(inked).query(inked[stroke], "intersects")
-    one, other = stroke[which][stroke[which] != other], other[stroke[which] != other]
-    lines = geometries[one]
-    sources = np.concatenate([lines, shapely.get_point(lines, 0), shapely.get_point(lines, -1)])
-    joins = shapely.shortest_line(np.tile(geometries[other], 3), sources)
-    gaps = shapely.length(joins)
-    wanted = (gaps > 0) & (gaps <= 0.75 * np.tile(widths[one] + widths[other], 3))
-    # A stroke that only outlines a fill adds nothing.
-    fills = geometries[:drawn][widths[:drawn] == 0]
-    outlines = stroke[shapely.STRtree(geometries[stroke]).query(fills, "covers")[1]]
-    return [
-        *np.delete(geometries[:drawn], outlines),
-        *dict.fromkeys(shapely.normalize(joins[wanted])),
-    ]
+    xy = picture.to_pixels(shapely.get_coordinates(spots))
+    return masks.value_at(mask, xy).reshape(-1, 3).mean(1) > share
+
+
+def _obstacles(
+    root: Element, painting: Painting | None, picture: Picture, hints: Hints
+) -> tuple[Interpretation, list[Paint] | None]:
+    """Whatever can be told from the paper is in the way."""
+    has_photo = any(element.tag.endswith("}image") for element in root.iter())
+    if has_photo or hints.invert or hints.threshold is not None:
+        return as_obstacles(picture.pixels, hints), None
+    if painting is None:
+        paper, pixels, paints = _commonest_at_the_edge(picture), picture.pixels, None
+    else:
+        paper, pixels, paints = _on_plain_paper(root, painting, picture)
+    blocked = np.abs(pixels - paper.astype(np.int16)).max(2) > _VISIBLE
+    found = without_markers(pixels, blocked, hints)
+    if paints is None:
+        return found, None
+    visible = np.array(
+        [np.abs(paint.over(paper) - paper).max() > _VISIBLE for paint in paints], bool
+    )
+    showing = left_showing(paints, visible)
+    markers = _mostly_on(showing, picture, blocked & ~found.blocked)
+    return found, [paint for paint, is_marker in zip(showing, markers) if not is_marker]
+
+
+def _commonest_at_the_edge(picture: Picture) -> Floats:
+    return np.median(picture.pixels[masks.edge_of(picture.pixels.shape[:2])], axis=0)
+
+
+def _on_plain_paper(
+    root: Element, painting: Painting, picture: Picture
+) -> tuple[Floats, Any, list[Paint]]:
+    """The paper's colour, and the rendering and the paints without the shapes that are paper.
+
+    Those are the first ones, if they fill the page, unless white floor is carved out of them.
+    """
+    page, paints, paper = shapely.polygons(picture.corners), painting.paints, painting.paper
+    sheets = set()
+    while paints and (paints[0].geometry & page).area > 0.98 * page.area:
+        carved = any(
+            not p.width and np.abs(p.over(np.zeros(3)) - _WHITE).max() <= _VISIBLE
+            for p in paints[1:]
+        )
+        if carved and paints[0].over(paper).mean() < 128:
+            break
+        paper = _WHITE if paints[0].colour is None else paints[0].over(paper)
+        sheets.add(paints[0].number)
+        paints = paints[1:]
+    if not sheets:
+        return paper, picture.pixels, paints
+    svg_tree.unfill(root, sheets)
+    left, top = picture.placement[2]
+    box = left, top, *np.ptp(picture.corners, axis=0)
+    size = picture.pixels.shape[1], picture.pixels.shape[0]
+    return (
+        paper,
+        render(
+            root, tuple(map(float, box)), size, f"#{bytes(paper.round().astype(np.uint8)).hex()}"
+        ),
+        paints,
+    )
+
+
+def _covers_the_same(ink: list[Paint], found: Interpretation, picture: Picture, page: Box) -> bool:
+    """Whether the paints block what the rendering does, to within two pixels."""
+    size = found.blocked.shape[1], found.blocked.shape[0]
+    drawn = render(drawing_of([paint.as_path() for paint in ink]), page, size, "white")[..., 0]
+    unexplained = found.blocked & ~masks.grown(drawn < 250, 2)
+    unseen = (drawn < 100) & ~masks.grown(found.blocked, 2)
+    wrong = unexplained | unseen
+    if found.maze:  # there only what could open or shut a corridor counts
+        wrong = masks.pieces(wrong & found.maze.inside).sizes > found.maze.corridor / 3
+    return not wrong.any()

@@ -6,7 +6,8 @@ from typing import Any
 
 from planner.errors import InputError
 from planner.formats.files import contents_of, parse_json
-from planner.formats.loading import loads, picture_kind
+from planner.formats.loading import loads
+from planner.formats.pictures.kinds import picture_kind
 from planner.formats.scenes import geojson
 from planner.scene import Scene
 from planner.scene.conversion import simple_parts

@@ -37,6 +37,8 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
                 raise InputError(f"{name}: the {role} must be a Point, not a {kind}")
             else:
                 drawn.append(shape_of(kind, part, role or "obstacle", name))
+        if properties.get("fence") is True:
+            drawn = [shape._replace(is_fence=shape.role == "wall") for shape in drawn]
         shapes += _labelled(drawn, properties.get("labels"), name)
     start, finishes = _ends(points)
     settings = read_settings(document)
@@ -167,7 +169,8 @@ def scene_document(scene: Scene, path: Path | None = None) -> dict[str, Any]:
             geometry = {"type": "Polygon", "coordinates": rings}
         labels = {"labels": list(shape.labels)} if shape.labels else {}
         role = "boundary" if shape.role == "boundary" else "obstacle"
-        members.append(feature(geometry, role=role, **labels))
+        fence = {"fence": True} if shape.is_fence else {}
+        members.append(feature(geometry, role=role, **labels, **fence))
     for role, ends in ("start", [scene.start] if scene.start else []), ("finish", scene.finishes):
         members += [feature({"type": "Point", "coordinates": list(end)}, role=role) for end in ends]
     if path:

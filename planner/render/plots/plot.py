@@ -15,6 +15,7 @@ from planner.geometry.shapes import vertices_of
 from planner.render.page.fonts import FAMILY, families
 from planner.render.page.palette import CURRENT, CURRENT_TINT, FAINT, INK, OBSTACLE, PAPER, PATH
 from planner.render.page.printing import figure_bytes, house_style
+from planner.render.plots.centring import CENTRED, centre_line
 from planner.render.plots.chart import Chart, chart_of
 from planner.render.silhouette import silhouette
 from planner.scene import Path, Scene
@@ -24,7 +25,12 @@ MAX_GRAPH_CORNERS = 1500
 
 
 def plot(
-    scene: Scene, path: Path | None = None, *, ax: Axes | None = None, graph: bool = False
+    scene: Scene,
+    path: Path | None = None,
+    *,
+    ax: Axes | None = None,
+    graph: bool = False,
+    centred: bool = False,
 ) -> Axes:
     """Draw a scene and a path. Returns the Axes.
 
@@ -33,6 +39,7 @@ def plot(
         path: What `solve` returns.
         ax: The Axes to draw on. Without them, a new pyplot figure is made.
         graph: Whether to draw the visibility graph too.
+        centred: Whether to draw the same route down the middle of the corridors.
     """
     if not isinstance(scene, Scene):
         raise InputError("plot draws a Scene; for a graph or a grid, use planner.worksheet")
@@ -54,14 +61,16 @@ def plot(
         )
     ends = chart.of_file(np.array(scene.given_ends).reshape(-1, 2))
     if path:
-        line = chart.of_file(np.array(path.points))
+        line = centre_line(scene, path) if centred else chart.of_file(np.array(path.points))
+        if line is None:
+            raise InputError("the corridors are too fine for `centred=True`; leave it out")
         ax.plot(
             *line.T,
             color=PATH,
             linewidth=2.2,
             solid_joinstyle="round",
             zorder=3,
-            label="Shortest path",
+            label="Shortest route, centred" if centred else "Shortest path",
         )
         for moved, tip in zip(path.moved, (line[0], line[-1])):
             if moved:
@@ -101,8 +110,15 @@ def _compound(rings: list[Floats], chart: Chart) -> Outline:
     return Outline(xy, codes)
 
 
+def _without_fences(scene: Scene) -> Scene:
+    drawn = [shape for shape in scene.shapes if not shape.is_fence]
+    if len(drawn) == len(scene.shapes) or scene.crs:
+        return scene
+    return Scene(drawn, clearance=scene.clearance)
+
+
 def _draw_obstacles(ax: Axes, scene: Scene, chart: Chart) -> None:
-    domain = scene.domain
+    domain = _without_fences(scene).domain
     frame = domain.surface.to_plane(vertices_of([s for s in domain.shapes if s.role == "boundary"]))
     # The finer the scene, the finer its lines, and the darker the shading that replaces them.
     weight = float(np.clip(25 / np.sqrt(len(domain.bare.tail) + 1), 0.1, 1))
@@ -155,14 +171,15 @@ def _sight_lines(scene: Scene) -> Floats:
 
 
 def plot_bytes(
-    scene: Scene, path: Path | None, caption: str, kind: str, graph: bool = False
+    scene: Scene, path: Path | None, caption: str, kind: str, graph: bool, centred: bool
 ) -> bytes:
     """A finished figure, with a title and a legend."""
     with house_style():
         figure = Figure(layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1))
-        ax = plot(scene, path, ax=figure.add_subplot(), graph=graph)
+        ax = plot(scene, path, ax=figure.add_subplot(), graph=graph, centred=centred)
         tall = float(np.clip(ax.get_data_ratio() * float(ax.get_aspect()), 0.25, 1.25))
         figure.set_size_inches(8, 7.3 * tall + 1.3)
+        caption += CENTRED * bool(centred and path)
         title = f"{scene.title}\n{caption}" if scene.title else caption
         ax.set_title(
             title,

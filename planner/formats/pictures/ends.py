@@ -1,0 +1,173 @@
+"""Where a pictured maze starts and finishes. Where it could be read two ways, none is chosen."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.formats.pictures import masks
+from planner.formats.pictures.markers import Marker
+from planner.formats.pictures.mazes import Maze
+from planner.geometry.predicates import XY
+
+
+class Place(NamedTuple):
+    """Somewhere that could be an end, in pixels."""
+
+    at: XY
+    what: str
+    colour: str = ""
+
+
+class Ends(NamedTuple):
+    """The start and the finish, or neither. `why` is the evidence, or what is in doubt."""
+
+    chosen: tuple[Place, ...]
+    candidates: tuple[Place, ...]
+    why: str
+
+
+def find_ends(maze: Maze, markers: Sequence[Marker]) -> Ends:
+    doors = _doors(maze, markers)
+    placed = [(m, _on_the_floor(maze, m)) for m in markers if _is_within(maze, m)]
+    marked = [place for _, place in placed if place]
+    strays = [m for m, place in placed if not place and not _is_by_a_door(m, doors, maze)]
+    centre = _centre(maze)
+    candidates = (*marked, *(door for door in doors if not _is_near(door, marked, maze)))
+
+    def settled(ends: Sequence[Place], why: str) -> Ends:
+        return Ends(_in_order(ends), candidates, why)
+
+    def unsettled(why: str) -> Ends:
+        return Ends((), (*candidates, *([centre] if centre and len(candidates) < 2 else [])), why)
+
+    if strays and len(placed) <= 2:
+        return unsettled("a marker is walled off from the corridors, or the walls were misread")
+    greens, reds = ([p for p in marked if p.colour == colour] for colour in ("green", "red"))
+    if len(greens) == len(reds) == 1:
+        return settled([*greens, *reds], "one marker is green and one is red")
+    if len(marked) == 2:
+        if len(doors) == 2 and len(candidates) == 4:
+            return unsettled("it has two markers, and two openings elsewhere")
+        return settled(marked, "it has two markers")
+    if len(doors) == 2:
+        elsewhere = {m.colour for m in markers if not _is_by_a_door(m, doors, maze)}
+        if len(markers) == 2 and elsewhere == {"green", "red"}:
+            return unsettled("it has two openings, and two markers outside it")
+        if len(marked) == 1 and len(candidates) == 3:
+            return unsettled("it has two openings, and a marker elsewhere")
+        if _is_trivial(maze, *doors):
+            return unsettled(
+                "its two openings lead straight to each other, so one is likely a flaw"
+            )
+        return settled(doors, "its outer wall has two openings")
+    if len(doors) == 1 and len(marked) == 1 and len(candidates) == 2:
+        return settled(candidates[::-1], "it has one opening and one marker")
+    if len(candidates) == 1 and centre and _leads_inwards(maze, centre, candidates[0]):
+        return settled([*candidates, centre], "it has one way in, and is built round its centre")
+    found = [
+        f"{len(x) or 'no'} {noun}{'s' * (len(x) != 1)}"
+        for x, noun in ((doors, "opening"), (marked, "marker"))
+    ]
+    return unsettled(
+        f"it has {' and '.join(found)}"
+        if maze.has_outer_wall
+        else f"it has no outer wall, and {found[1]}"
+    )
+
+
+def _doors(maze: Maze, markers: Sequence[Marker]) -> list[Place]:
+    """The openings, from the top left. Each takes the colour of a marker beside it."""
+    doors = []
+    for at in sorted(maze.openings, key=sum) if maze.has_outer_wall else ():
+        beside = (m.colour for m in markers if _is_by_a_door(m, [Place(at, "")], maze))
+        doors.append(Place(at, "the opening", next(beside, "")))
+    return doors
+
+
+def _is_by_a_door(marker: Marker, doors: Sequence[Place], maze: Maze) -> bool:
+    return any(
+        math.dist(door.at, marker.centre) < 2 * maze.corridor + marker.size for door in doors
+    )
+
+
+def _is_within(maze: Maze, marker: Marker) -> bool:
+    """Inside the maze, or plugging a gap in its outer wall."""
+    near = marker.centre + 0.5 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+    return bool(masks.value_at(maze.inside, near).any())
+
+
+def _on_the_floor(maze: Maze, marker: Marker) -> Place | None:
+    at = nearest_floor(maze, marker.centre, marker.size / 2 + maze.corridor / 6)
+    return Place(at, str(marker), marker.colour) if at else None
+
+
+def nearest_floor(maze: Maze, point: XY, reach: float) -> XY | None:
+    """The point if it is in a corridor, or else the nearest that is, within reach."""
+    left, top = (max(0, int(x - reach)) for x in point)
+    window = np.s_[top : int(point[1] + reach) + 1, left : int(point[0] + reach) + 1]
+    y, x = np.nonzero(maze.floor[window] & ~maze.walls[window])
+    spots = np.column_stack([x + left, y + top]) + 0.5
+    if not len(spots):
+        return None
+    nearest = spots[np.hypot(*(spots - point).T).argmin()]
+    return point if np.abs(nearest - point).max() <= 0.5 else (float(nearest[0]), float(nearest[1]))
+
+
+def _is_near(door: Place, marked: Sequence[Place], maze: Maze) -> bool:
+    reach = 2.2 * maze.corridor + maze.wall_width
+    return any(math.dist(door.at, place.at) < reach for place in marked)
+
+
+def _is_trivial(maze: Maze, first: Place, second: Place) -> bool:
+    """Whether two places are joined within a small part of a large maze."""
+    ends, breadth = np.array([first.at, second.at]), maze.corridor * math.sqrt(maze.length)
+    if maze.length < 60 or math.dist(*ends) > 0.4 * breadth:
+        return False
+    (left, top), (right, bottom) = (
+        np.maximum(ends.min(0) - breadth / 8, 0).astype(int),
+        (ends.max(0) + breadth / 8).astype(int),
+    )
+    rooms = masks.pieces(maze.floor[top:bottom, left:right], corners=False).labels
+    spots = [nearest_floor(maze, end.at, 3 * maze.corridor) or end.at for end in (first, second)]
+    here, there = masks.value_at(rooms, np.subtract(spots, (left, top)))
+    return bool(here and here == there)
+
+
+def _centre(maze: Maze) -> Place | None:
+    at = nearest_floor(maze, masks.centre_of(maze.inside), maze.corridor / 2)
+    return Place(at, "the centre") if at else None
+
+
+def _leads_inwards(maze: Maze, centre: Place, door: Place) -> bool:
+    """Whether the centre is a room, or the outline is no rectangle: then it is the goal.
+
+    In a plain rectangle, a lone opening more often means that the other was not seen.
+    """
+    if math.dist(centre.at, door.at) < 2 * maze.corridor:
+        return False
+    angles = np.arange(24) * np.pi / 12
+    rays = np.linspace(0, 0.8 * maze.corridor, 20)[:, None, None] * np.column_stack(
+        [np.cos(angles), np.sin(angles)]
+    )
+    in_a_room = not masks.value_at(maze.walls, centre.at + rays).any()
+    outline = masks.hull(maze.inside)
+    return in_a_room or outline.area < 0.86 * outline.oriented_envelope.area
+
+
+def _in_order(ends: Sequence[Place]) -> tuple[Place, ...]:
+    """Green starts. Otherwise an opening does, red does not, and the top left one does."""
+    kinds = {end.what == "the opening" for end in ends}
+
+    def lateness(end: Place) -> tuple[bool, bool, bool, bool, float]:
+        after_a_door = len(kinds) == 2 and end.what != "the opening"
+        return (
+            end.colour != "green",
+            end.what == "the centre",
+            after_a_door,
+            end.colour == "red",
+            sum(end.at),
+        )
+
+    return tuple(sorted(ends, key=lateness))

@@ -1,0 +1,304 @@
+"""Choosing among the ways to read a picture: dark walls or light ones, in even light or not.
+
+Each way gives some walls, and those may make a maze. The right one leaves the floor in one piece,
+usually has walls no wider than its corridors, and has two ends.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.errors import InputError
+from planner.formats.pictures import masks, tones
+from planner.formats.pictures.ends import Ends, Place, find_ends
+from planner.formats.pictures.markers import (
+    Marker,
+    coloured_blobs,
+    marker_of,
+    merged,
+    symbols,
+    without_symbols_at,
+)
+from planner.formats.pictures.mazes import Maze, find_maze
+from planner.formats.pictures.mending import mended
+from planner.formats.pictures.tones import Shading, Tones
+from planner.geometry.predicates import XY, Bools
+from planner.scene.picture import Pixels
+
+_WORTH_OF_ENDS = 0.06  # as a share of the floor
+_WHOLE = 0.97  # a floor that is this well connected needs no other reading
+_STRICT_LEVEL = 0.78  # leaves out grey markers, tints and lines
+_LAX_LEVEL = 0.28  # takes in walls that glare has made pale
+_CLEAR_LEAD = 0.25  # in `_plausibility`
+
+
+class Hints(NamedTuple):
+    """What the user has said. Points are in pixels."""
+
+    invert: bool | None = None
+    threshold: float | None = None
+    ends: Sequence[XY] = ()
+
+
+class Interpretation(NamedTuple):
+    blocked: Bools
+    ends: Ends
+    maze: Maze | None = None
+    tones: Tones | None = None  # of a maze, unless the light is uneven
+
+
+class _Reading(NamedTuple):
+    shading: Shading
+    walls: Bools  # all that is on the page
+    maze: Maze
+    dark: bool
+    relit: bool = False
+
+
+def interpret(pixels: Pixels, hints: Hints) -> Interpretation:
+    pixels = tones.denoised(pixels)
+    return as_maze(pixels, hints) or as_obstacles(pixels, hints)
+
+
+def as_maze(pixels: Pixels, hints: Hints) -> Interpretation | None:
+    """None if the picture is not of a maze."""
+    if (pair := tones.tones_of(pixels)) is None:
+        return None
+    shading, scored = tones.shading_of(pixels, pair), []
+    for dark in _polarities(shading, hints):
+        if found := _best_reading(shading if dark else shading.swapped, dark, hints):
+            if score := _plausibility(found, dark, hints):
+                scored.append((score, found))
+            if _is_beyond_doubt(found, hints):
+                break
+    scored.sort(key=lambda item: -item[0])
+    if len(scored) == 2 and scored[0][0] - scored[1][0] < _CLEAR_LEAD:
+        raise InputError(
+            "the dark parts could be the walls, and so could the light ones; say which with "
+            "`invert=False` for dark walls, or `invert=True` for light ones"
+        )
+    return scored[0][1] if scored else None
+
+
+def _polarities(shading: Shading, hints: Hints) -> list[bool]:
+    """Whether the walls are dark, the likelier first."""
+    if hints.invert is not None or hints.threshold is not None:
+        return [not hints.invert]
+    return [True, False] if np.mean(shading.along > 0.5) < 0.65 else [False, True]
+
+
+def _best_reading(shading: Shading, dark: bool, hints: Hints) -> Interpretation | None:
+    """The first reading that has a whole floor and two ends, or else the one that comes nearest."""
+    best, most = None, 0.0
+    for shades, walls in _ways_to_read(shading, dark, hints):
+        if not (reading := _with_coloured_walls(shades, walls, dark)):
+            continue
+        if reading.maze.connected + _WORTH_OF_ENDS < most + 0.03:
+            continue
+        found = _completed(reading._replace(relit=shades is not shading), shading.pixels, hints)
+        has_ends = bool(found.ends.chosen) or len(hints.ends) > 1
+        merit = (found.maze or reading.maze).connected + _WORTH_OF_ENDS * has_ends
+        if merit > most + 0.03:
+            best, most = found, merit
+        if most > _WHOLE + _WORTH_OF_ENDS:
+            break
+    return best
+
+
+def _ways_to_read(shading: Shading, dark: bool, hints: Hints) -> Iterator[tuple[Shading, Bools]]:
+    if hints.threshold is not None:
+        below = tones.grey_of(shading.pixels) < hints.threshold
+        yield shading, (below == dark) & ~shading.coloured
+        return
+    versions = [shading]
+    if not shading.is_even:
+        relit = tones.evenly_lit(shading.pixels, dark)
+        if pair := tones.tones_of(relit):
+            versions.insert(0, tones.shading_of(relit, pair))
+    for version in versions:
+        yield version, version.walls()
+    for version in versions:
+        strict = version.walls(_STRICT_LEVEL)
+        # That must leave out areas, and not merely thin the walls until they break.
+        dropped = version.walls() & ~masks.grown(strict)
+        if (
+            np.count_nonzero(dropped) > 0.002 * np.count_nonzero(strict)
+            and masks.width_of(dropped) > 1.6
+        ):
+            yield version, version.walls() & masks.grown(strict)
+    if not shading.is_exact:
+        yield versions[0], versions[0].walls(_LAX_LEVEL)
+
+
+def _with_coloured_walls(shading: Shading, walls: Bools, dark: bool) -> _Reading | None:
+    """Long shapes in a third colour are walls too, if they join the walls and cut nothing off."""
+    maze = find_maze(walls)
+    plain = _Reading(shading, walls, maze, dark) if maze and maze.is_maze else None
+    if not shading.coloured.any():
+        return plain
+    parts = masks.pieces(shading.coloured & (shading.along > 0.2))
+    attached = parts.count_in(masks.grown(walls, 2)) > 0
+    longest_marker = _largest_marker(maze) if plain and maze else max(walls.shape) / 12
+    is_blob = (parts.areas > 0.6 * parts.sizes**2) & (parts.sizes < max(walls.shape) / 3)
+    attached &= ~is_blob
+    if not (extra := attached & (parts.sizes > longest_marker)).any():
+        return plain
+    more = walls | parts.mask(extra)
+    fuller = find_maze(more)
+    if not (fuller and fuller.is_maze):
+        return plain
+    if plain:
+        cuts_off = fuller.connected < plain.maze.connected - 0.03
+        shuts = len(fuller.openings) < len(plain.maze.openings) <= 2
+        too_thick = masks.width_of(parts.mask(extra)) > 2 * plain.maze.wall_width + 1
+        completes = (
+            fuller.connected + fuller.enclosed > plain.maze.connected + plain.maze.enclosed + 0.1
+        )
+        if cuts_off or ((shuts or too_thick) and not completes):
+            return plain
+    return _Reading(shading._replace(coloured=shading.coloured & ~more), more, fuller, dark)
+
+
+def _completed(reading: _Reading, pixels: Pixels, hints: Hints) -> Interpretation:
+    """A reading with its walls mended and its ends found."""
+    shading, maze = reading.shading, reading.maze
+    walls = maze.walls
+    if maze.has_outer_wall and not shading.is_exact and hints.threshold is None:
+        walls = mended(maze, shading)
+    smallest, largest = maze.corridor / 7, _largest_marker(maze)
+    markers = merged(coloured_blobs(pixels, shading.coloured, smallest, largest))
+    spots = [*hints.ends, *(marker.centre for marker in markers)]
+    maze = _with_walls(maze, without_symbols_at(walls, spots, _largest_symbol(maze)))
+    ends = find_ends(maze, markers)
+    for remedy in () if ends.chosen else (_without_arrows, _with_symbols, _unplugged):
+        other, signs = remedy(maze)
+        if other is not maze and (found := find_ends(other, [*markers, *signs])).chosen:
+            maze, ends = other, found
+            break
+    blocked = maze.walls
+    if not all(masks.value_at(maze.inside, end) for end in hints.ends) or not (
+        ends.chosen or hints.ends
+    ):
+        beyond = reading.walls & ~masks.grown(maze.inside, 2)  # which a path there must avoid
+        blocked = blocked | without_symbols_at(beyond, list(hints.ends), 3 * maze.corridor)
+    return Interpretation(blocked, ends, maze, None if reading.relit else shading.tones)
+
+
+def _largest_marker(maze: Maze) -> float:
+    return 3.2 * maze.corridor + 2 * maze.wall_width
+
+
+def _largest_symbol(maze: Maze) -> float:
+    return 1.1 * maze.corridor if maze.corridor > 2 * maze.wall_width else 0.8 * maze.corridor
+
+
+def _with_walls(maze: Maze, walls: Bools) -> Maze:
+    if np.array_equal(walls, maze.walls):
+        return maze
+    again = find_maze(walls)
+    return again if again and again.is_maze else replace(maze, walls=walls)
+
+
+def _without_arrows(maze: Maze) -> tuple[Maze, list[Marker]]:
+    """A small thing that stands in an opening makes it look like two, or like none."""
+    parts, small = symbols(maze.walls, 2 * maze.corridor)
+    at_the_rim = parts.count_in(masks.grown(~maze.inside, 2)) > 0
+    return _with_walls(maze, maze.walls & ~parts.mask(small & at_the_rim)), []
+
+
+def _with_symbols(maze: Maze) -> tuple[Maze, list[Marker]]:
+    """Dots and letters can mark ends. A bit of wall that stands free is as thin as the rest."""
+    parts, small = symbols(maze.walls, min(_largest_symbol(maze), 0.9 * maze.corridor))
+    narrowest = (parts.boxes[:, 2:] - parts.boxes[:, :2]).min(1)
+    drawn = np.flatnonzero(small & (narrowest > max(1.8 * maze.wall_width + 1, maze.corridor / 5)))
+    if not 0 < len(drawn) <= 2:
+        return maze, []
+    signs = [marker_of(parts, number) for number in drawn.tolist()]
+    return _with_walls(maze, maze.walls & ~parts.mask(drawn)), signs
+
+
+def _unplugged(maze: Maze) -> tuple[Maze, list[Marker]]:
+    """Among thick walls, a hair across an opening is only ruling, or a part of some drawing."""
+    hair = int(maze.wall_width / 3.5)
+    if not hair or len(maze.openings) > 1:
+        return maze, []
+    sturdy = masks.grown(masks.shrunk(np.pad(maze.walls, hair), hair), hair)[hair:-hair, hair:-hair]
+    rim = masks.grown(~maze.inside | masks.edge_of(maze.inside.shape), int(1.5 * maze.corridor))
+    hairs, short = symbols(maze.walls & ~sturdy & rim, 1.4 * maze.corridor)
+    parts, crumbs = symbols(maze.walls & ~hairs.mask(short), 0.8 * maze.corridor)
+    return _with_walls(maze, parts.mask(~crumbs | (parts.count_in(rim) == 0))), []
+
+
+def _plausibility(found: Interpretation, dark: bool, hints: Hints) -> float:
+    """How well a reading is borne out; 0 if it is not to be believed at all."""
+    maze = found.maze
+    if maze is None:
+        return 0
+    slimness = float(np.clip(math.log2(maze.corridor / maze.wall_width), -2.5, 2.5))
+    on_the_floor = [not masks.value_at(found.blocked, end) for end in hints.ends]
+    has_ends = bool(found.ends.chosen) or (len(on_the_floor) > 1 and all(on_the_floor))
+    outside = [not masks.value_at(maze.inside, end) for end in hints.ends]
+    if any(outside) and maze.prominence < 0.5:  # one building among others
+        return 0
+    if not dark and hints.invert is None:  # most pictures are dark on light, so this needs proof
+        slim = slimness > 0 and maze.length > 20
+        if maze.connected < 0.85 or not (slim or found.ends.chosen) or not all(on_the_floor):
+            return 0
+    return 2 + 6 * maze.connected + 0.6 * slimness + 0.3 * dark + has_ends - (not all(on_the_floor))
+
+
+def _is_beyond_doubt(found: Interpretation, hints: Hints) -> bool:
+    maze = found.maze
+    if maze is None or any(masks.value_at(found.blocked, end) for end in hints.ends):
+        return False
+    return maze.connected * maze.corridor > 2 * maze.wall_width and maze.length > 20
+
+
+def as_obstacles(pixels: Pixels, hints: Hints) -> Interpretation:
+    """Whatever is dark or strongly coloured is in the way, but for markers."""
+    if hints.threshold is None:
+        blocked = tones.obstacles(pixels, bool(hints.invert))
+    else:
+        blocked = (tones.grey_of(pixels) < hints.threshold) != bool(hints.invert)
+    return without_markers(pixels, blocked, hints)
+
+
+def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretation:
+    """Among obstacles, a marker is a small blob whose colour nothing else has."""
+    vivid = blocked & (tones.chroma(pixels) > 60)
+    lone = _lone_blobs(pixels, vivid)
+    by_colour = {marker.colour: marker for marker in lone}
+    pair = [by_colour[colour] for colour in ("green", "red") if colour in by_colour]
+    # Among obstacles of many colours, red and green mean nothing.
+    paired = len(pair) == 2 and sum(m.area for m in pair) > 0.8 * int(np.count_nonzero(vivid))
+    used = [m for m in lone if any(math.dist(m.centre, end) <= m.size / 2 for end in hints.ends)]
+    used += pair if paired and len(hints.ends) < 2 else []
+    for marker in used:
+        left, top = (max(0, int(x - marker.size) - 2) for x in marker.centre)
+        window = np.s_[top : top + 2 * int(marker.size) + 5, left : left + 2 * int(marker.size) + 5]
+        rim = masks.grown(vivid[window]) & (tones.chroma(pixels[window]) > 15)
+        blocked = blocked.copy()
+        blocked[window] &= ~rim
+    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in pair * paired)
+    why = "one marker is green and one is red" if paired else "it does not look like a maze"
+    return Interpretation(blocked, Ends(places, places, why))
+
+
+def _lone_blobs(pixels: Pixels, vivid: Bools) -> list[Marker]:
+    blobs = coloured_blobs(pixels, vivid, 1, math.inf)
+    main = [
+        blob
+        for blob in blobs
+        if blob.area > 0.03 * max(b.area for b in blobs if b.colour == blob.colour)
+    ]
+    colours = [blob.colour for blob in main]
+    return [
+        blob
+        for blob in main
+        if colours.count(blob.colour) == 1
+        and blob.size <= max(3, max(vivid.shape) / 12)
+        and blob.area > blob.size**2 / 3
+    ]

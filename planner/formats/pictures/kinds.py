@@ -1,0 +1,32 @@
+"""Telling a picture's kind from its first bytes, without loading what reads it."""
+
+import re
+
+from planner.errors import InputError
+from planner.formats.files import first_character
+
+
+def picture_kind(data: bytes) -> str | None:
+    """svg, map, robot, raster, or text (which may be a maze). None if it should be JSON."""
+    if data.startswith((b"%PDF", b"PK\x03")):
+        raise InputError("this kind of file is not read; save it as GeoJSON, SVG or PNG")
+    gis = b"\0\0\x27\x0a", b"SQLite format", b"fgb", b"\x1e{"
+    if data.startswith(gis) or b"<kml" in data[:500]:
+        raise InputError("this GIS format is not read; convert it to GeoJSON with ogr2ogr or QGIS")
+    if data.startswith(b"\xff\xd8\xff"):
+        return "raster"
+    if (first := first_character(data)) in (b"{", b"[", b""):
+        return None
+    if first == b"<":
+        return "svg"
+    if re.match(rb"\W*(type|height|width) ", data[:99], re.I):
+        return "map"
+    if re.search(rb"(?m)^\W*image *:", data[:5000]):
+        return "robot"
+    is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    binary = not is_utf16 and re.search(rb"[\0-\x08\x0e-\x19]", data[:2000])
+    if binary or re.match(rb"P[1-7fF]\s|#define |/\* XPM", data):
+        return "raster"
+    from planner.formats.pictures.text_mazes import text_of_maze
+
+    return "text" if text_of_maze(data) else None

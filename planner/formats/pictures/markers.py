@@ -1,0 +1,92 @@
+"""Small things drawn in or beside a maze: coloured markers, and symbols in the walls' own ink."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from planner.formats.pictures import masks
+from planner.geometry.predicates import XY, Bools
+from planner.scene.picture import Pixels
+
+# Where each colour's hues end, in degrees.
+_HUES = {"red": 22, "yellow": 72, "green": 172, "blue": 262, "purple": 335}
+_COLOURS = (*_HUES, "grey")
+_MOST_PER_COLOUR = 200
+
+
+class Marker(NamedTuple):
+    centre: XY
+    colour: str
+    size: float
+    area: int
+    name: str = ""
+
+    def __str__(self) -> str:
+        return self.name or (f"the {self.colour} marker" if self.colour else "the symbol")
+
+
+def coloured_blobs(
+    pixels: Pixels, coloured: Bools, smallest: float, largest: float
+) -> list[Marker]:
+    """Blobs of a third colour, from `smallest` to `largest` across."""
+    if not coloured.any():
+        return []
+    colour, found = _colour_numbers(pixels, coloured), []
+    for number, name in enumerate(_COLOURS):
+        if not (of_this_colour := colour == number).any():
+            continue
+        parts = masks.pieces(of_this_colour)
+        blobs = np.flatnonzero((parts.areas >= smallest**2) & (parts.sizes <= largest))
+        # A tint or a drawn line that walls or noise have cut up leaves crumbs of its own colour.
+        if parts.areas[parts.sizes > largest].sum() > 5 * parts.areas[blobs].sum():
+            continue
+        for blob in blobs[np.argsort(-parts.areas[blobs])[:_MOST_PER_COLOUR]]:
+            found.append(marker_of(parts, blob, name))
+    return found
+
+
+def marker_of(parts: masks.Pieces, number: int, colour: str = "") -> Marker:
+    x, y = np.add(masks.centre_of(parts.window(number)[1]), parts.boxes[number, :2]).tolist()
+    size = int(np.ptp(parts.boxes[number].reshape(2, 2), axis=0).max())
+    return Marker((x, y), colour, size, int(parts.areas[number]))
+
+
+def _colour_numbers(pixels: Pixels, coloured: Bools) -> np.ndarray:
+    """Each coloured pixel's place in _COLOURS, and -1 elsewhere."""
+    hue, saturation, _ = np.asarray(Image.fromarray(pixels[coloured][None]).convert("HSV"))[0].T
+    by_hue = np.searchsorted(list(_HUES.values()), hue * (360 / 255)) % len(_HUES)
+    numbers = np.full(coloured.shape, -1, np.int8)
+    numbers[coloured] = np.where(saturation < 25, len(_HUES), by_hue)
+    return numbers
+
+
+def merged(markers: list[Marker]) -> list[Marker]:
+    """The largest part of a drawing stands for it all. Red and green are never one drawing."""
+    kept: list[Marker] = []
+    for marker in sorted(markers, key=lambda marker: -marker.area):
+        if not any(_is_part_of(marker, other) for other in kept):
+            kept.append(marker)
+    return kept
+
+
+def _is_part_of(small: Marker, large: Marker) -> bool:
+    if {small.colour, large.colour} == {"red", "green"} and small.area > large.area / 3:
+        return False
+    apart = np.abs(np.subtract(small.centre, large.centre)).max()
+    return bool(apart <= (small.size + large.size) / 2 + large.size / 4)
+
+
+def symbols(walls: Bools, largest: float) -> tuple[masks.Pieces, np.ndarray]:
+    """The pieces of the walls, and which stand free and are no more than `largest` across."""
+    parts = masks.pieces(walls)
+    return parts, parts.sizes <= largest
+
+
+def without_symbols_at(walls: Bools, points: list[XY], largest: float) -> Bools:
+    """The walls, less the dots, letters and rings that these points stand on or in."""
+    parts, small = symbols(walls, largest)
+    under = np.zeros(len(small), bool)
+    for point in points:
+        under |= ((parts.boxes[:, :2] <= point) & (point <= parts.boxes[:, 2:])).all(1)
+    return walls & ~parts.mask(small & under)

@@ -1,0 +1,179 @@
+"""Measuring and reshaping sets of pixels. Walls join at corners, and floor only along sides."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from planner.errors import InputError
+from planner.geometry.predicates import XY, Bools, Floats, Ints
+from planner.geometry.shapes import MAX_VERTICES
+
+_WITH_CORNERS = np.ones((3, 3), bool)
+
+
+class Pieces(NamedTuple):
+    """The connected parts of a mask. Piece i has the label i + 1."""
+
+    labels: Ints
+    areas: Ints
+    boxes: Ints  # left, top, right, bottom
+
+    @property
+    def sizes(self) -> Ints:
+        """The longer side of each box."""
+        return (self.boxes[:, 2:] - self.boxes[:, :2]).max(1, initial=0)
+
+    def mask(self, chosen: Any) -> Bools:
+        """The pixels of some pieces, given by their numbers or by a flag for each."""
+        wanted = np.zeros(len(self.areas) + 1, bool)
+        wanted[1:][chosen] = True
+        return wanted[self.labels]
+
+    def count_in(self, mask: Bools) -> Ints:
+        """How many of each piece's pixels are in a mask."""
+        return np.bincount(self.labels[mask], minlength=len(self.areas) + 1)[1:]
+
+    def window(self, number: int) -> tuple[tuple[slice, slice], Bools]:
+        """Where a piece's box is, and the piece within it."""
+        left, top, right, bottom = self.boxes[number]
+        place = np.s_[top:bottom, left:right]
+        return place, self.labels[place] == number + 1
+
+    def hull(self, number: int) -> Any:
+        return shapely.transform(
+            hull(self.window(number)[1]), lambda xy: xy + self.boxes[number, :2]
+        )
+
+
+def pieces(mask: Bools, corners: bool = True) -> Pieces:
+    labels, count = ndimage.label(mask, _WITH_CORNERS if corners else None)
+    found = ndimage.find_objects(labels) if count else []
+    boxes = np.array([(x.start, y.start, x.stop, y.stop) for y, x in found], int).reshape(-1, 4)
+    return Pieces(labels, np.bincount(labels[mask], minlength=count + 1)[1:], boxes)
+
+
+def largest(floor: Bools) -> Bools:
+    labels, count = ndimage.label(floor)
+    return labels == np.bincount(labels[floor]).argmax() if count else floor
+
+
+def reached(within: Bools, seeds: Bools, corners: bool = False) -> Bools:
+    """The pieces of a mask that hold a seed."""
+    labels, count = ndimage.label(within, _WITH_CORNERS if corners else None)
+    wanted = np.zeros(count + 1, bool)
+    wanted[labels[seeds & within]] = True
+    return wanted[labels]
+
+
+def grown(mask: Bools, by: int = 1) -> Bools:
+    """Dilated by a square."""
+    mask = mask.copy()
+    for view in mask, mask.T:
+        done = 0
+        while done < by:
+            step = min(done + 1, by - done)
+            view[step:] |= view[:-step]
+            view[:-step] |= view[step:]
+            done += step
+    return mask
+
+
+def shrunk(mask: Bools, by: int = 1) -> Bools:
+    return ~grown(~mask, by)
+
+
+def beside(mask: Bools) -> Bools:
+    """The pixels that share a side with the mask, or are in it."""
+    near = mask.copy()
+    near[1:] |= mask[:-1]
+    near[:-1] |= mask[1:]
+    near[:, 1:] |= mask[:, :-1]
+    near[:, :-1] |= mask[:, 1:]
+    return near
+
+
+def edge_of(shape: tuple[int, ...]) -> Bools:
+    edge = np.ones(shape, bool)
+    edge[1:-1, 1:-1] = False
+    return edge
+
+
+def distance_from(mask: Bools) -> Floats:
+    return ndimage.distance_transform_edt(~mask) if mask.any() else np.full(mask.shape, np.inf)
+
+
+def contact(a: Bools, b: Bools) -> int:
+    """The number of pixel sides between two masks."""
+    pairs = (a[1:], b[:-1]), (a[:-1], b[1:]), (a[:, 1:], b[:, :-1]), (a[:, :-1], b[:, 1:])
+    return sum(int(np.count_nonzero(one & other)) for one, other in pairs)
+
+
+def width_of(mask: Bools, sides: Bools | None = None) -> float:
+    """The mean width of a mask's strips: twice its area over the length of its sides."""
+    return 2 * np.count_nonzero(mask) / max(contact(mask, ~mask if sides is None else sides), 1)
+
+
+def centre_of(mask: Bools) -> XY:
+    y, x = np.nonzero(mask)
+    return float(x.mean() + 0.5), float(y.mean() + 0.5)
+
+
+def value_at(grid: Any, xy: Any) -> Any:
+    """The pixel under each point, or the nearest one."""
+    x, y = np.moveaxis(np.clip(xy, 0, np.array(grid.shape[1::-1]) - 1).astype(int), -1, 0)
+    return grid[y, x]
+
+
+def hull(mask: Bools) -> Any:
+    rows = np.flatnonzero(mask.any(1))
+    left, right = mask.argmax(1)[rows], mask.shape[1] - mask[:, ::-1].argmax(1)[rows]
+    corners = [np.column_stack([x, y]) for x in (left, right) for y in (rows, rows + 1)]
+    return shapely.linestrings(np.concatenate(corners)).convex_hull
+
+
+def filled(polygon: Any, shape: tuple[int, ...]) -> Bools:
+    """The pixels of a polygon without holes."""
+    canvas = Image.new("1", (shape[1], shape[0]))
+    if polygon.area:
+        corners = shapely.get_coordinates(polygon.buffer(-0.01, join_style="mitre"))
+        ImageDraw.Draw(canvas).polygon(np.floor(corners).ravel().tolist() or [-1] * 4, 1)
+    return np.asarray(canvas)
+
+
+def reduced(mask: Bools, by: int) -> Bools:
+    """A coarser mask that holds each block with any pixel set, so no wall is lost."""
+    if by == 1:
+        return mask
+    padded = np.pad(mask, [(0, -size % by) for size in mask.shape], "edge")
+    rows = np.logical_or.reduce([padded[i::by] for i in range(by)])
+    return np.logical_or.reduce([rows[:, i::by] for i in range(by)])
+
+
+def enlarged(mask: Any, by: int) -> Any:
+    return mask.repeat(by, 0).repeat(by, 1) if by > 1 else mask
+
+
+def outline(blocked: Bools) -> Any:
+    """The blocked squares as polygons. Squares that meet at a corner touch, so nothing leaks."""
+    padded = np.pad(blocked, 1).astype(np.int8)
+    edges = np.concatenate([_runs(padded), _runs(padded.T)[..., ::-1]])
+    faces = shapely.get_parts(shapely.polygonize(shapely.linestrings(edges)))
+    x, y = shapely.get_coordinates(shapely.point_on_surface(faces)).astype(int).T
+    return faces[blocked[y, x]]
+
+
+def _runs(padded: Any) -> Floats:
+    """The longest level edges that have the blocked squares on one and the same side."""
+    side = np.diff(padded, axis=0)
+    changes = side[:, 1:] != side[:, :-1]
+    if np.count_nonzero(changes) > MAX_VERTICES:
+        raise InputError(
+            f"the walls have more corners than the limit of {MAX_VERTICES:,}; clean the picture "
+            "of noise, or scale it down"
+        )
+    y, x = np.nonzero(changes)
+    begins = np.flatnonzero(side[y, x + 1])
+    return np.column_stack([x, y])[np.column_stack([begins, begins + 1])].astype(float)

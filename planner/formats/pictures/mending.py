@@ -1,0 +1,86 @@
+"""Mending the walls of a scanned or smoothed maze, where a path could slip through a flaw.
+
+A maze's floor is all one piece. So a doubtful bit of wall is kept unless that would cut some floor
+off, and where one of several must go, the faintest does.
+"""
+
+import numpy as np
+
+from planner.formats.pictures import masks
+from planner.formats.pictures.mazes import Maze
+from planner.formats.pictures.tones import Shading
+from planner.geometry.predicates import Bools, Floats, Ints
+
+_THIN = 3.5  # pixels; thicker walls are never smoothed away
+_MOST_CUTS = 0.3  # if a larger share of the faint lines cuts the floor, they are only ruling
+
+
+def mended(maze: Maze, shading: Shading) -> Bools:
+    """The maze's walls without specks, and with their cracks and faint stretches closed."""
+    parts = masks.pieces(maze.walls)
+    walls = parts.mask(parts.sizes >= min(maze.corridor / 5, maze.wall_width + 1))
+    doubtful = _cracks(walls, maze)
+    if maze.wall_width < _THIN < maze.corridor:
+        doubtful |= _faint_walls(walls, shading)
+    doubtful &= ~_around_the_doors(maze) & ~shading.coloured
+    return walls | _harmless(walls, doubtful, shading.along, maze.corridor)
+
+
+def _cracks(walls: Bools, maze: Maze) -> Bools:
+    half = int(min(maze.corridor / 9, maze.wall_width / 2 + 1))
+    return (
+        masks.shrunk(masks.grown(walls, half), half)
+        & ~walls
+        & ~masks.grown(masks.edge_of(walls.shape), half)
+    )
+
+
+def _faint_walls(walls: Bools, shading: Shading) -> Bools:
+    """Faint lines that lead on from a wall, and not its blurred rim."""
+    lines = shading.hairlines() & ~walls
+    clear = lines & ~masks.grown(walls)
+    return lines & masks.grown(masks.reached(clear, masks.grown(walls, 2), corners=True))
+
+
+def _around_the_doors(maze: Maze) -> Bools:
+    """With two openings the floor stays in one piece if one is shut, so they need sparing."""
+    spared, reach = np.zeros_like(maze.walls), int(0.7 * maze.corridor)
+    for x, y in np.array(maze.openings, int) if len(maze.openings) <= 2 else ():
+        spared[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1] = True
+    return spared
+
+
+def _harmless(walls: Bools, doubtful: Bools, strength: Floats, corridor: float) -> Bools:
+    """The doubtful pieces that can stay with the floor as well joined as it is without them."""
+    bits = masks.pieces(doubtful)
+    if not len(bits.areas):
+        return doubtful
+    rooms = masks.pieces(~walls & ~doubtful, corners=False)
+    sizeable = np.append(False, rooms.areas > corridor**2 / 3)
+    pairs = _neighbours(bits.labels, rooms.labels)
+    pairs = pairs[sizeable[pairs[:, 1]]]
+    rooms_beside: dict[int, list[int]] = {}
+    for bit, room in pairs[np.bincount(pairs[:, 0])[pairs[:, 0]] > 1].tolist():
+        rooms_beside.setdefault(bit - 1, []).append(room)
+
+    inks = np.bincount(bits.labels[doubtful], strength[doubtful])[1:] / bits.areas
+    joined, kept = np.arange(len(sizeable)), np.ones(len(bits.areas), bool)
+    for bit in sorted(rooms_beside, key=inks.__getitem__):
+        groups = joined[rooms_beside[bit]]
+        if (groups != groups[0]).any():
+            joined[np.isin(joined, groups)], kept[bit] = groups[0], False
+    long = bits.sizes > corridor / 2
+    if np.count_nonzero(long & ~kept) > max(3, _MOST_CUTS * np.count_nonzero(long)):
+        kept &= ~long
+    return bits.mask(kept)
+
+
+def _neighbours(first: Ints, second: Ints) -> Ints:
+    """The pairs of labels, one of each, that share a side."""
+    y, x = np.nonzero(first)
+    steps = (1, 0), (-1, 0), (0, 1), (0, -1)
+    others = np.concatenate(
+        [masks.value_at(second, np.column_stack([x + i, y + j])) for i, j in steps]
+    )
+    keys = np.unique(np.tile(first[y, x].astype(np.int64), 4) << 32 | others)
+    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])

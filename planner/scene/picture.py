@@ -1,0 +1,36 @@
+"""The picture that a scene was read from, and what was made of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.geometry.predicates import Bools, Floats
+
+Pixels = NDArray[np.uint8]  # rows, columns, and red, green and blue
+AS_DRAWN: Floats = np.array([(1.0, 0), (0, 1), (0, 0)])
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """`placement` is the step across a pixel, the step down one, and the top left corner."""
+
+    pixels: Pixels
+    placement: Floats
+    blocked: Bools | None = None  # the pixels that were read as walls
+    corridor: float = 0  # its width in pixels, if the picture is of a maze
+    about_ends: str = ""  # which ends were found and why, or why none were
+    about_walls: str = ""  # what to try if an end turns out to be blocked
+    sources: tuple[Path, ...] = ()  # further files that were read
+
+    def to_scene(self, xy: Floats) -> Floats:
+        return xy @ self.placement[:2] + self.placement[2]
+
+    def to_pixels(self, xy: Floats) -> Floats:
+        return (xy - self.placement[2]) @ np.linalg.inv(self.placement[:2])
+
+    @property
+    def corners(self) -> Floats:
+        height, width = self.pixels.shape[:2]
+        return self.to_scene(np.array([(0.0, 0), (width, 0), (width, height), (0, height)]))

@@ -1,0 +1,404 @@
+"""Mazes are drawn in many styles, and each must give the route that its cells do."""
+
+import io
+import json
+import math
+import random
+import re
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+import pytest
+import shapely
+from PIL import Image, ImageDraw, ImageFilter
+from pypdf import PdfReader
+
+import planner
+from planner.render.plots.centring import centre_line
+
+
+class Plan:
+    """A perfect maze. Cell (x, y) has its centre at margin + pitch * (x + 0.5, y + 0.5)."""
+
+    def __init__(self, seed, columns=9, rows=7, pitch=24, margin=48, doors=True):
+        self.columns, self.rows, self.pitch, self.margin = columns, rows, pitch, margin
+        lattice, dice = nx.grid_2d_graph(columns, rows), random.Random(seed)
+        nx.set_edge_attributes(lattice, {edge: dice.random() for edge in lattice.edges}, "weight")
+        self.tree = nx.minimum_spanning_tree(lattice)
+        self.first, self.last = (dice.randrange(columns // 2), 0), (columns - 1, rows - 1)
+        self.cells = nx.shortest_path(self.tree, self.first, self.last)
+        self.doors = [(self.first, (self.first[0], -1)), (self.last, (columns - 1, rows))] * doors
+        self.size = columns * pitch + 2 * margin, rows * pitch + 2 * margin
+
+    def at(self, x, y):
+        return self.margin + self.pitch * (x + 0.5), self.margin + self.pitch * (y + 0.5)
+
+    def walls(self):
+        passages = {frozenset(pair) for pair in [*self.tree.edges, *self.doors]}
+        for x, y in self.tree:
+            for dx, dy in (1, 0), (0, 1), (-1, 0), (0, -1):
+                if frozenset([(x, y), (x + dx, y + dy)]) not in passages:
+                    yield [self.at(x + (dx + s * dy) / 2, y + (dy + s * dx) / 2) for s in (-1, 1)]
+
+    def picture(self, floor="white", wall="black", width=4, under=None):
+        picture = Image.new("RGB", self.size, floor)
+        pen = ImageDraw.Draw(picture)
+        if under:
+            under(self, pen)
+        for ends in self.walls():
+            (x0, y0), (x1, y1) = sorted(ends)
+            ink = wall(x0, y0) if callable(wall) else wall
+            pen.rectangle(
+                [x0 - width // 2, y0 - width // 2, x1 + (width - 1) // 2, y1 + (width - 1) // 2],
+                ink,
+            )
+        return picture
+
+    def dot(self, pen, cell, colour, share=0.3):
+        (x, y), r = self.at(*cell), share * self.pitch
+        pen.ellipse([x - r, y - r, x + r, y + r], colour)
+
+    def cells_along(self, points):
+        dense = shapely.get_coordinates(shapely.LineString(points).segmentize(self.pitch / 20))
+        cells = map(tuple, ((dense - self.margin) // self.pitch).astype(int).tolist())
+        return {cell for cell in cells if cell in self.tree}
+
+    def check(self, scene):
+        """The path joins the two ends, and is as long as the way through the cells allows."""
+        path = planner.solve(scene)
+        for end, cell in (path.points[0], self.first), (path.points[-1], self.last):
+            assert math.dist(end, self.at(*cell)) < 0.75 * self.pitch
+        corridor = shapely.LineString([self.at(*cell) for cell in self.cells])
+        assert corridor.buffer(0.76 * self.pitch, cap_style="square").covers(
+            shapely.LineString(path.points)
+        )
+        assert (
+            shapely.hausdorff_distance(corridor, shapely.LineString(path.points), 0.05) < self.pitch
+        )
+        return path
+
+
+def encoded(picture, kind="PNG", **options):
+    picture.save(stream := io.BytesIO(), kind, **options)
+    return stream.getvalue()
+
+
+def framed(plan):
+    picture = plan.picture()
+    ImageDraw.Draw(picture).rectangle(
+        [20, 20, plan.size[0] - 20, plan.size[1] - 20], None, "black", 3
+    )
+    return picture
+
+
+def captioned(plan):
+    picture = plan.picture()
+    pen, (x, y) = ImageDraw.Draw(picture), plan.at(*plan.first)
+    pen.text((6, 2), "Help the mouse find the cheese!", "black", font_size=16)
+    pen.polygon([(x - 7, y - 28), (x + 7, y - 28), (x, y - 15)], "black")
+    return picture
+
+
+def photographed(plan):
+    sharp = np.asarray(plan.picture("#f0e8d8", "#201810").filter(ImageFilter.GaussianBlur(1)))
+    light = np.linspace(0.35, 1, plan.size[0])[:, None]
+    grain = np.random.default_rng(0).normal(0, 5, sharp.shape)
+    return Image.fromarray((sharp * light + grain).clip(0, 255).astype(np.uint8))
+
+
+def solution(colour, width):
+    return lambda plan, pen: pen.line(
+        [plan.at(*cell) for cell in plan.cells], colour, width, "curve"
+    )
+
+
+def tinted(plan, pen):
+    for (x, y), depth in nx.single_source_shortest_path_length(plan.tree, plan.first).items():
+        shade = max(90, 255 - 9 * depth)
+        pen.rectangle([plan.at(x - 0.5, y - 0.5), plan.at(x + 0.5, y + 0.5)], (shade, shade, 255))
+
+
+def ruled(plan, pen):
+    for x, y in plan.tree:
+        pen.rectangle([plan.at(x - 0.5, y - 0.5), plan.at(x + 0.5, y + 0.5)], None, "#c8c8c8")
+
+
+def watermarked(plan, pen):
+    pen.text((50, 90), "SAMPLE", "#d0d0d0", font_size=56)
+
+
+def transparent(plan, ink):
+    picture = Image.new("RGBA", plan.size, ink)
+    picture.putalpha(plan.picture("black", "white").convert("L"))
+    return picture
+
+
+def deep(plan, top):
+    return Image.fromarray(
+        (np.asarray(plan.picture().convert("L")) // 255 * np.uint16(top)).astype(np.uint16)
+    )
+
+
+def rainbow(x, y):
+    return f"hsv({int(x + y) % 360},100%,75%)"
+
+
+STYLES = {
+    "plain": lambda plan: encoded(plan.picture()),
+    "hairlines": lambda plan: encoded(plan.picture(width=1), "GIF"),
+    "blocks": lambda plan: encoded(plan.picture(width=12), "BMP"),
+    "white on dark": lambda plan: encoded(plan.picture("#202030", "white"), "WEBP"),
+    "white blocks on black": lambda plan: encoded(plan.picture("black", "white", 12), "TIFF"),
+    "green on yellow": lambda plan: encoded(plan.picture("#ffe860", "#108030"), "JPEG"),
+    "pale walls": lambda plan: encoded(plan.picture(wall="#a0d0ff"), "PPM"),
+    "rainbow walls": lambda plan: encoded(plan.picture(wall=rainbow)),
+    "poor JPEG": lambda plan: encoded(plan.picture(width=2), "JPEG", quality=25),
+    "smoothed": lambda plan: encoded(
+        plan.picture(width=1)
+        .resize(np.multiply(plan.size, 0.7).astype(int).tolist())
+        .resize(plan.size)
+    ),
+    "framed": lambda plan: encoded(framed(plan)),
+    "captioned": lambda plan: encoded(captioned(plan)),
+    "photographed": lambda plan: encoded(photographed(plan), "JPEG"),
+    "solved in red": lambda plan: encoded(plan.picture(under=solution("red", 4))),
+    "solved in blue, wall to wall": lambda plan: encoded(
+        plan.picture(under=solution("#2040ff", 22))
+    ),
+    "solved in grey": lambda plan: encoded(plan.picture(under=solution("#707070", 22))),
+    "tinted": lambda plan: encoded(plan.picture(under=tinted)),
+    "ruled": lambda plan: encoded(plan.picture(width=2, under=ruled)),
+    "watermarked": lambda plan: encoded(plan.picture(under=watermarked)),
+    "black on nothing": lambda plan: encoded(transparent(plan, "black")),
+    "white on nothing": lambda plan: encoded(transparent(plan, "white")),
+    "16 bits": lambda plan: encoded(deep(plan, 65535)),
+    "12 bits": lambda plan: encoded(deep(plan, 4095), "TIFF"),
+    "strokes": lambda plan: drawing(plan, "white", "black"),
+    "light strokes": lambda plan: drawing(plan, "#123", "#eee"),
+}
+
+
+def drawing(plan, floor, wall):
+    moves = "".join("M{} {}L{} {}".format(*a, *b) for a, b in plan.walls())
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} {}">'.format(*plan.size)
+        + f'<rect width="100%" height="100%" fill="{floor}"/>'
+        + f'<path d="{moves}" stroke="{wall}" stroke-width="3" stroke-linecap="square"/></svg>'
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("style", STYLES)
+def test_a_maze_with_two_openings_is_solved_unaided(style, seed):
+    plan = Plan(seed)
+    plan.check(planner.loads(STYLES[style](plan)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_path_never_goes_round_a_maze_of_two_by_two(seed):
+    plan = Plan(seed, 2, 2, 60, 70)
+    plan.check(planner.loads(encoded(plan.picture())))
+    above, below = plan.at(plan.first[0], -1), plan.at(1, 2)
+    path = planner.solve(planner.loads(encoded(framed(plan)), start=above, finish=below))
+    assert plan.cells_along(path.points) >= {plan.first, plan.last}
+
+
+@pytest.mark.parametrize(
+    ("floor", "wall", "width"),
+    [("white", "black", 4), ("black", "white", 2), ("white", "black", 12)],
+)
+@pytest.mark.parametrize("colours", [("#00c000", "red"), ("blue", "red"), ("lime", "orange")])
+def test_markers_are_ends_and_green_starts(floor, wall, width, colours):
+    plan = Plan(5, doors=False)
+    picture = plan.picture(floor, wall, width)
+    plan.first, plan.last, plan.cells = plan.last, plan.first, plan.cells[::-1]
+    for cell, colour in zip((plan.first, plan.last), colours):
+        plan.dot(ImageDraw.Draw(picture), cell, colour, 0.22)
+    plan.check(planner.loads(encoded(picture, "JPEG", quality=90)))
+
+
+def test_black_dots_are_ends_and_a_typed_end_on_one_is_free():
+    plan = Plan(2, doors=False, pitch=40)
+    picture = plan.picture(width=2)
+    for cell in plan.first, plan.last:
+        plan.dot(ImageDraw.Draw(picture), cell, "black", 0.2)
+    plan.check(planner.loads(encoded(picture)))
+    plan.check(
+        planner.loads(encoded(picture), start=plan.at(*plan.first), finish=plan.at(*plan.last))
+    )
+
+
+def test_one_typed_end_wins_and_the_other_is_found():
+    plan = Plan(1)
+    scene = planner.loads(encoded(plan.picture()), start=plan.at(*plan.last))
+    assert scene.start == plan.at(*plan.last)
+    assert math.dist(scene.finish, plan.at(*plan.first)) < plan.pitch
+
+
+def test_a_round_maze_with_one_opening_leads_to_its_centre():
+    picture = Image.new("L", (400, 400), "white")
+    for ring, gap in enumerate([0, 170, 40, 250, 90]):
+        r = 30 * (ring + 1)
+        half = math.degrees(13 / r)
+        ImageDraw.Draw(picture).arc(
+            [200 - r, 200 - r, 200 + r, 200 + r], gap + half, gap - half, 0, 4
+        )
+    path = planner.solve(planner.loads(encoded(picture)))
+    assert math.dist(path.points[0], (200, 348)) < 5 and math.dist(path.points[-1], (200, 200)) < 5
+
+
+def test_three_openings_are_listed_and_not_guessed_among(run, saved):
+    plan = Plan(0)
+    plan.doors.append(((0, 4), (-1, 4)))
+    status, _, messages = run("solve", saved(encoded(plan.picture()), "maze.png"))
+    assert status == 2 and "3 openings" in messages and re.search(r"\(4[78][.5]*, 156\)", messages)
+    assert all(flag in messages for flag in ("--start", "--finish", "--invert", "--threshold"))
+
+
+def test_a_gap_that_leads_straight_to_the_only_opening_is_no_finish():
+    plan = Plan(0, 14, 14)
+    a, b = next(edge for edge in plan.tree.edges if edge[0][1] == edge[1][1] == 0)
+    c = next(n for n in nx.bfs_tree(plan.tree, a) if n[1] == 0 and abs(n[0] - a[0]) > 1)
+    plan.doors = [(cell, (cell[0], -1)) for cell in (a, c if b != c else b)]
+    with pytest.raises(planner.InputError, match="lead straight to each other"):
+        planner.solve(planner.loads(encoded(plan.picture())))
+
+
+def test_invert_and_threshold_settle_the_walls():
+    plan = Plan(0)
+    data, on_a_wall = encoded(plan.picture("#303030", "#909090")), plan.at(-0.5, 2)
+    plan.check(planner.loads(data, invert=True, threshold=100))
+    assert planner.loads(data, invert=False, threshold=100).domain.space.contains(
+        np.array(on_a_wall)
+    )
+    with pytest.raises(planner.InputError, match="for pictures"):
+        planner.load("example:puzzle", invert=True)
+
+
+def test_a_crack_in_a_scanned_wall_is_no_way_through():
+    plan = Plan(0, pitch=40)
+    picture = plan.picture(width=6)
+    for a, b in plan.walls():
+        x, y = np.mean([a, b], axis=0)
+        if plan.at(0, 0) < (x, y) < plan.at(8, 6) and a[0] == b[0]:
+            ImageDraw.Draw(picture).rectangle([x - 4, y, x + 4, y + 1], "white")
+    plan.check(planner.loads(encoded(picture, "JPEG")))
+
+
+def floor_plan():
+    picture = Image.new("L", (400, 300), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle([50, 50, 350, 250], None, 0, 4)
+    for line in [150, 50, 150, 250], [250, 50, 250, 250], [50, 150, 250, 150]:
+        pen.line(line, 0, 4)
+    for x, y in (100, 50), (300, 50), (100, 150), (150, 200), (200, 150), (250, 210):
+        pen.rectangle([x - 12, y - 12, x + 12, y + 12], "white")
+    return picture
+
+
+def warehouse():
+    picture = Image.new("L", (400, 300), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle([50, 50, 350, 250], None, 0, 4)
+    for x in range(75, 320, 40):
+        pen.rectangle([x, 75, x + 15, 140], 0)
+        pen.rectangle([x, 165, x + 15, 225], 0)
+    for x in 100, 300:
+        pen.rectangle([x - 12, 40, x + 12, 60], "white")
+    return picture
+
+
+@pytest.mark.parametrize("picture", [floor_plan, warehouse])
+def test_a_building_is_not_fenced(picture):
+    scene = planner.loads(encoded(picture()), start=(100, 30), finish=(300, 30))
+    assert planner.solve(scene).length == 200
+
+
+def test_scattered_coloured_obstacles_are_obstacles_and_a_lone_marker_is_not():
+    picture = Image.new("RGB", (300, 200), "white")
+    pen = ImageDraw.Draw(picture)
+    for x, colour in (60, "red"), (130, "yellow"), (200, "#00a000"):
+        pen.rectangle([x, 60, x + 39, 139], colour)
+    pen.ellipse([15, 95, 25, 105], "blue")
+    scene = planner.loads(encoded(picture), start=(20, 100), finish=(280, 100))
+    assert planner.solve(scene).length == pytest.approx(180 + 80 * math.sqrt(2))
+    with pytest.raises(planner.BlockedEnd):
+        planner.solve(planner.loads(encoded(picture), start=(150, 100), finish=(280, 100)))
+
+
+TEXT = ["#######", "#S#   #", "# # # #", "#   #E#", "#######"]
+TEXT_LENGTH = 2 * math.hypot(0.5, 1.5) + 2 + math.sqrt(2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n".join(TEXT),
+        "\ufeff" + "\r\n".join(TEXT) + "\r\n\r\n",
+        "\n".join(TEXT).encode("utf-16"),
+        "\n".join(TEXT).replace("#", "█").replace(" ", "."),
+        "\n".join(TEXT).replace("#", "X").replace("S", "a").replace("E", "b"),
+        "\n".join(TEXT).replace("#", "1").replace(" ", "0"),
+        "+-+---+\n|S|   |\n| | | |\n|   |E|\n+---+-+",
+        "┌─┬───┐\n│S│   │\n│ ╵ ╷ │\n│   │E│\n└───┴─┘",
+    ],
+)
+def test_a_text_maze_is_read_however_it_is_typed(text):
+    path = planner.solve(planner.loads(text))
+    assert (path.points[0], path.points[-1]) == ((1.5, 1.5), (5.5, 3.5))
+    assert path.length == pytest.approx(TEXT_LENGTH)
+
+
+def test_a_text_maze_without_letters_runs_between_its_openings():
+    text = "5 7\n+--+--+\n   |  |\n+  +  +\n|      \n+--+--+\n"
+    path = planner.solve(planner.loads(text))
+    assert (
+        math.dist(path.points[0], (0.5, 2.5)) < 0.6 and math.dist(path.points[-1], (6.5, 4.5)) < 0.6
+    )
+
+
+@pytest.mark.parametrize("style", ["plain", "blocks", "strokes", "scene"])
+def test_the_centred_line_follows_the_same_cells_well_clear_of_the_walls(style):
+    plan = Plan(3)
+    scene = planner.loads(STYLES[style.replace("scene", "plain")](plan))
+    scene = planner.loads(planner.dumps(scene)) if style == "scene" else scene
+    line = centre_line(scene, planner.solve(scene))
+    assert plan.cells_along(line) == set(plan.cells)
+    assert (
+        shapely.LineString(line).distance(shapely.MultiLineString(list(plan.walls())))
+        > 0.3 * plan.pitch
+    )
+
+
+def test_the_solved_picture_is_the_users_own_with_the_route_on_it(run, saved):
+    plan = Plan(0)
+    file = saved(encoded(picture := plan.picture("#ffe8c0")), "maze.png")
+    status, output, messages = run("solve", file, "-o", "solved.png", "--json")
+    assert status == 0 and "two openings" in messages
+    points = json.loads(output)["path"]
+    assert sum(math.dist(*leg) for leg in pairwise(points)) < plan.pitch * len(plan.cells)
+    solved = np.asarray(Image.open("solved.png"))
+    zoom = solved.shape[1] // plan.size[0]
+    changed = (solved[: zoom * plan.size[1] : zoom, ::zoom] != np.asarray(picture)).any(2)
+    y, x = np.nonzero(changed)
+    assert zoom > 1 and {tuple(c) for c in (np.column_stack([x, y]) - 48) // 24} & set(
+        plan.tree
+    ) == set(plan.cells)
+    run("solve", file, "-o", "solved.pdf")
+    caption = PdfReader("solved.pdf").pages[0].extract_text()
+    assert f"{json.loads(output)['length']:.8g}" in caption and "centred" in caption
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_obstacles_strewn_in_a_frame_are_no_maze(seed):
+    picture, dice = Image.new("RGB", (300, 220), "white"), random.Random(seed)
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle([0, 0, 299, 219], None, "black", 3)
+    for _ in range(dice.choice([4, 8, 20])):
+        x, y, size = dice.randrange(280), dice.randrange(200), dice.choice([15, 40, 70])
+        draw = dice.choice([pen.rectangle, pen.ellipse])
+        draw([x, y, x + size, y + dice.randint(8, size)], dice.choice(["black", "red", "navy"]))
+    read = planner.loads(encoded(picture)).picture
+    assert not read.corridor
+    assert read.blocked[(np.asarray(picture) != 255).any(2)].all()
