@@ -61,7 +61,7 @@ def main() -> None:
     run("generate maze --size 158 -o 100k.json")
     report("solve example:puzzle")
     report("worksheet example:puzzle -o sheet.pdf --solution key.pdf")
-    report("solve example:maze-picture --start 488,8 --finish 512,992 -o path.png")
+    report("solve example:maze-picture -o path.png")
     report("solve 100k.json")
     report("solve 100k.json -o path.png")
     report("solve posts.json")

@@ -350,6 +350,15 @@ def test_a_text_maze_is_read_however_it_is_typed(text):
     assert path.length == pytest.approx(TEXT_LENGTH)
 
 
+def test_posts_may_be_letters_and_the_nearest_goal_counts():
+    text = "o---o---o---o\n| G   G     |\no   o---o   o\n|       | S |\no---o---o---o\n"
+    assert planner.solve(planner.loads(text)).points[-1] == (6.5, 1.5)
+
+
+def test_a_column_of_spaces_at_the_ends_of_the_lines_is_floor():
+    assert planner.solve(planner.loads("S   \n### \nE   \n")).length > 5
+
+
 def test_a_text_maze_without_letters_runs_between_its_openings():
     text = "5 7\n+--+--+\n   |  |\n+  +  +\n|      \n+--+--+\n"
     path = planner.solve(planner.loads(text))

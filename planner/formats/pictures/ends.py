@@ -21,7 +21,7 @@ class Place(NamedTuple):
 
 
 class Ends(NamedTuple):
-    """The start and the finish, or neither. `why` is the evidence, or what is in doubt."""
+    """The start and then the finishes, or nothing. `why` is the evidence, or what is in doubt."""
 
     chosen: tuple[Place, ...]
     candidates: tuple[Place, ...]
@@ -141,9 +141,9 @@ def _centre(maze: Maze) -> Place | None:
 
 
 def _leads_inwards(maze: Maze, centre: Place, door: Place) -> bool:
-    """Whether the centre is a room, or the outline is no rectangle: then it is the goal.
+    """The centre is the goal if it is a room, or if the outline is a circle or regular polygon.
 
-    In a plain rectangle, a lone opening more often means that the other was not seen.
+    In a plain rectangle or a free shape, a lone opening more often means that one was not seen.
     """
     if math.dist(centre.at, door.at) < 2 * maze.corridor:
         return False
@@ -153,7 +153,10 @@ def _leads_inwards(maze: Maze, centre: Place, door: Place) -> bool:
     )
     in_a_room = not masks.value_at(maze.walls, centre.at + rays).any()
     outline = masks.hull(maze.inside)
-    return in_a_room or outline.area < 0.86 * outline.oriented_envelope.area
+    y, x = np.nonzero(maze.inside[::2, ::2])
+    narrow, wide = np.linalg.eigvalsh(np.cov(x, y))
+    regular = narrow > 0.88 * wide and outline.area < 0.86 * outline.oriented_envelope.area
+    return 4 * len(x) > 0.94 * outline.area and (in_a_room or regular)
 
 
 def _in_order(ends: Sequence[Place]) -> tuple[Place, ...]:

@@ -61,7 +61,8 @@ class Maze:
 
         Rooms with doors are a floor plan, and rows of blocks are a warehouse.
         """
-        if self.even < np.interp(self.length, [10, 30, 150], [0.95, 0.72, 0.58]):
+        plain = len(self.openings) == 2 and not self.racks and self.corridor > 4 * self.wall_width
+        if self.even < np.interp(self.length, [10, 30, 150], [0.7 if plain else 0.97, 0.72, 0.58]):
             return False
         if (
             self.racks > (0.4 if self.has_outer_wall else 0.25)
@@ -79,9 +80,11 @@ class Maze:
         if self.length < 25:  # so small a thing is a maze only if nothing speaks against it
             doors = len(self.openings) > 1 or self.fills_the_page
             slim = self.wall_width < 1.6 * self.corridor
-            if not (doors and slim and self.prominence > 0.6 and self.enclosed > 0.7):
+            walled = self.enclosed > 0.7 and self.racks < 0.05
+            if not (doors and slim and walled and self.prominence > 0.6):
                 return False
-        return self.roomy < 0.08 and self.unbroken > 0.8
+        long_corridors = self.even > 0.85 and self.length > 40
+        return self.roomy < 0.08 and (self.unbroken > 0.8 or long_corridors)
 
 
 def find_maze(walls: Bools) -> Maze | None:
@@ -90,7 +93,7 @@ def find_maze(walls: Bools) -> Maze | None:
         return None
     own, corridor, prominence = _own_walls(walls)
     maze = _measured(walls, own, corridor, prominence)
-    if maze and maze.connected < 0.9 and (rest := walls & ~own).any():
+    if maze and maze.is_maze and maze.connected < 0.9 and (rest := walls & ~own).any():
         # What looked like a frame is the outer wall, if the corridor inside it joins up the rest.
         thin = masks.width_of(rest) < 2 * maze.wall_width
         whole = _measured(walls, walls, corridor, 1.0) if thin else None
@@ -143,7 +146,7 @@ def _measured(walls: Bools, own: Bools, corridor: float, prominence: float) -> M
         enclosed=enclosed,
         unbroken=_share(masks.largest(cores), cores),
         roomy=float(np.mean(clearance[floor] > 0.85 * across)),
-        even=_evenness(clearance, floor),
+        even=_evenness(clearance, floor, across),
         racks=_racks(coarse, floor, outside),
         winding=_winding(floor),
         prominence=prominence,
@@ -291,9 +294,10 @@ def _outside(walls: Bools, radius: float) -> Bools:
     return masks.reached((masks.distance_from(centres) <= radius + 1) & ~walls, edge)
 
 
-def _evenness(clearance: Floats, floor: Bools) -> float:
+def _evenness(clearance: Floats, floor: Bools, corridor: float) -> float:
     """Down the middle of a corridor the clearance has a crest, where its slope vanishes."""
     crest = clearance[floor & (np.hypot(*np.gradient(clearance)) < 0.55)]
+    crest = crest[crest > corridor / 7]  # not in cracks
     if not len(crest):
         return 0.0
     usual = np.median(crest)
@@ -317,7 +321,7 @@ def _gaps(
         place, mouth = parts.window(number)
         depth = clearance[place] * mouth
         middle = np.add(masks.centre_of(depth > 0.8 * depth.max()), parts.boxes[number, :2])
-        if depth.max() < 0.12 * corridor:
+        if depth.max() < min(0.12 * corridor, max(wall, 1)):
             cracks.append(middle)
         else:
             found.append(_into_the_wall(middle, outside, clearance, corridor, wall))

@@ -19,10 +19,10 @@ def mended(maze: Maze, shading: Shading) -> Bools:
     """The maze's walls without specks, and with their cracks and faint stretches closed."""
     parts = masks.pieces(maze.walls)
     walls = parts.mask(parts.sizes >= min(maze.corridor / 5, maze.wall_width + 1))
-    doubtful = _cracks(walls, maze)
+    doubtful = _cracks(walls, maze) & ~_around_the_doors(maze, maze.corridor / 8)
     if maze.wall_width < _THIN < maze.corridor:
-        doubtful |= _faint_walls(walls, shading)
-    doubtful &= ~_around_the_doors(maze) & ~shading.coloured
+        doubtful |= _faint_walls(walls, shading) & ~_around_the_doors(maze, 0.7 * maze.corridor)
+    doubtful &= ~shading.coloured
     return walls | _harmless(walls, doubtful, shading.along, maze.corridor)
 
 
@@ -42,9 +42,9 @@ def _faint_walls(walls: Bools, shading: Shading) -> Bools:
     return lines & masks.grown(masks.reached(clear, masks.grown(walls, 2), corners=True))
 
 
-def _around_the_doors(maze: Maze) -> Bools:
+def _around_the_doors(maze: Maze, distance: float) -> Bools:
     """With two openings the floor stays in one piece if one is shut, so they need sparing."""
-    spared, reach = np.zeros_like(maze.walls), int(0.7 * maze.corridor)
+    spared, reach = np.zeros_like(maze.walls), int(distance)
     for x, y in np.array(maze.openings, int) if len(maze.openings) <= 2 else ():
         spared[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1] = True
     return spared

@@ -167,10 +167,12 @@ def _ends(picture: Picture, ends: Ends, request: Request) -> tuple[Any, Any, str
             len(ends.candidates) > _MOST_LISTED
         )
         return start, finish, ends.why + (f". The candidates are {listed(named)}" if named else "")
-    first, last = ends.chosen
-    if not (start or finish):
-        places = "Start: {}. Finish: {}.".format(*told(ends.chosen))
-        return at(first), at(last), f"{places} Why: {ends.why}."
+    first, last, *more = ends.chosen
+    if more or not (start or finish):
+        found = [f"Start: {told([first])[0]}."] * (not start)
+        found += [f"Finish: {listed(told([last, *more]), 'or')}."] * (not finish)
+        said = " ".join([*found, f"Why: {ends.why}."])
+        return start or at(first), finish or list(map(at, [last, *more])), said
     # One end is typed. If it is at the other's place, the two change roles.
     usual, other = (last, first) if start else (first, last)
     gaps = [float(norm(np.array(start or finish) - at(place)).min()) for place in (usual, other)]

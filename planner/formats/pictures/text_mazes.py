@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,7 @@ _LINES = re.compile("[-+|\u2500-\u257f]")
 _SOLID = "#█▓■@%XxW*1"  # the first that is common is the wall
 _FLOORS = " ."
 _STARTS, _FINISHES = "SsAaPpMmIi@", "EeFfGgBbDdTtZzXx$"
-_RARE = 2  # a character that occurs no more often than this marks a place
+_RARE = 4  # a character that occurs no more often than this marks a place
 
 
 def text_of_maze(data: bytes) -> str | None:
@@ -49,12 +50,16 @@ def read_text_maze(text: str, hints: Hints) -> tuple[Picture, Interpretation]:
         ends = find_ends(maze, [Marker(place.at, "", 1, 1, place.what) for place in letters])
     else:
         ends = Ends((), tuple(letters), "it has no corridors")
-    if not ends.chosen and len(letters) > 2:
+    if len(letters) > 2:
         starts, finishes = (
             [p for p in letters if p.what[-2] in signs] for signs in ("Ss", "EeFfGg")
         )
-        if len(starts) == len(finishes) == 1:
+        if len(starts) == len({place.what for place in finishes}) == 1:
             ends = Ends((*starts, *finishes), ends.candidates, "its letters name them")
+    if maze and not (
+        maze.has_outer_wall and all(masks.value_at(maze.inside, p.at) for p in letters)
+    ):
+        maze = replace(maze, has_margin=False)  # all that is typed is part of it
     placement = AS_DRAWN * [stride, 1]
     placement[2, 0] = first_column + 0.5 - stride / 2
     pixels = np.where(blocked[..., None], 40, np.full(3, 255)).astype(np.uint8)
@@ -63,7 +68,7 @@ def read_text_maze(text: str, hints: Hints) -> tuple[Picture, Interpretation]:
 
 def _cells(text: str) -> tuple[np.ndarray, int, int]:
     """The characters as a table; and the stride and first column, if they are spaced out."""
-    lines = [line.rstrip() for line in text.expandtabs().rstrip().splitlines()]
+    lines = text.expandtabs().rstrip("\r\n\x1a").splitlines()
     width = max(map(len, lines))
     if width * len(lines) > MAX_PIXELS:
         raise InputError(f"the maze has more cells than the limit of {MAX_PIXELS:,}")
@@ -72,12 +77,7 @@ def _cells(text: str) -> tuple[np.ndarray, int, int]:
         raise InputError(
             "underscores draw walls between cells, not in them; use the # or the +--+ style"
         )
-    # A title, or a line that gives the size, is not part of the maze.
-    for row, line in zip(cells, lines):
-        if (re.fullmatch(r"\s*\d+(\D+\d+)?", line) and len(line) < width / 2) or len(
-            set(re.findall(r"[^\W\d]", line))
-        ) > 4:
-            row[:] = " "
+    cells[[_is_title(line.strip(), width) for line in lines]] = " "
     for first in 0, 1:
         between = cells[:, 1 - first :: 2]
         if between.size and np.isin(between, [" ", ",", ";"]).all():
@@ -85,15 +85,25 @@ def _cells(text: str) -> tuple[np.ndarray, int, int]:
     return cells, 1, 0
 
 
+def _is_title(line: str, width: int) -> bool:
+    """Whether a line gives the size, or is made of words."""
+    gives_size = re.fullmatch(r"\d+(\D+\d+)?", line) and len(line) < width / 2
+    return bool(gives_size) or len(set(re.findall(r"[^\W\d]", line))) > 4
+
+
 def _walls(cells: np.ndarray) -> Bools:
     signs, counts = np.unique(cells, return_counts=True)
     common = [
-        sign for sign, count in zip(signs.tolist(), counts) if count > max(_RARE, cells.size / 25)
+        sign for sign, count in zip(signs.tolist(), counts) if count > max(2, cells.size / 25)
     ]
     lines = [sign for sign in signs.tolist() if _LINES.match(sign)]
     solid = next((sign for sign in _SOLID if sign in common), None)
     if lines and set(lines) != {"-"} and np.isin(cells, lines).sum() > (cells == solid).sum() / 2:
-        return np.isin(cells, [*lines, "#"])
+        drawn = np.isin(cells, [*lines, "#"])
+        joined = masks.beside(drawn) & ~drawn
+        letters = [sign for sign in common if sign.isalpha()]
+        posts = [sign for sign in letters if np.mean(joined[cells == sign]) > 0.9]
+        return drawn | np.isin(cells, posts)
     if solid is None:
         raise InputError("no character plainly draws the walls; use # for them")
     if solid != "1" or "0" not in common:
