@@ -18,11 +18,16 @@ COMMANDS = [
     "worksheet example:three-goals --revisit visited --solution three-goals.png",
     "worksheet example:better-path-found-late --solution better-path-found-late.png",
     "worksheet example:navigation-grid --solution navigation-grid.png",
+    "worksheet example:three-goals --strategy uniform-cost --strategy greedy --strategy astar "
+    "--instructions none --solution exam-key.png",
     "trace example:puzzle -o puzzle-steps.gif",
 ]
 
 for command in COMMANDS:
     subprocess.run([*PLANNER, *command.split()], cwd=HERE, check=True, stdout=subprocess.DEVNULL)
+
+(HERE / "exam-key-2.png").unlink()
+(HERE / ".planner-files.json").unlink()
 
 serve = [*PLANNER, "serve", "--port", "0", "--no-browser"]
 with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as p:
@@ -30,7 +35,7 @@ with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server, sync_
         browser = p.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(server.stdout.readline().strip())
-        page.wait_for_selector("#findings li")
+        page.wait_for_selector("tbody tr")
         page.screenshot(path=HERE / "editor.png")
     finally:
         server.terminate()

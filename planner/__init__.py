@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from planner.classroom.marking.mark import mark
     from planner.classroom.reviewing import review
     from planner.render.exports import export
+    from planner.render.instructions import instructions
     from planner.render.plots.plot import plot
-    from planner.render.wording import instructions
     from planner.render.worksheets import worksheet
     from planner.routing import Router
 
@@ -29,7 +29,7 @@ _LAZY = {
     "mark": "classroom.marking.mark",
     "mark_class": "classroom.marking.grading",
     "export": "render.exports",
-    "instructions": "render.wording",
+    "instructions": "render.instructions",
     "plot": "render.plots.plot",
     "review": "classroom.reviewing",
     "worksheet": "render.worksheets",

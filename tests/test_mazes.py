@@ -124,6 +124,15 @@ def ruled(plan, pen):
         pen.rectangle([plan.at(x - 0.5, y - 0.5), plan.at(x + 0.5, y + 0.5)], None, "#c8c8c8")
 
 
+def pencilled(plan):
+    """A thin line that fades for a pixel or two here and there, on ruled paper."""
+    picture = np.asarray(plan.picture(width=1, under=ruled).convert("L"))
+    fades = np.random.default_rng(0).random(picture.shape) < 0.12
+    faded = np.where(picture == 0, 160 * fades, np.maximum(picture, 232))
+    grain = np.random.default_rng(1).integers(0, 3, picture.shape) * 5
+    return Image.fromarray(np.clip(faded - grain, 0, 255).astype(np.uint8))
+
+
 def watermarked(plan, pen):
     pen.text((50, 90), "SAMPLE", "#d0d0d0", font_size=56)
 
@@ -159,6 +168,7 @@ STYLES = {
         .resize(np.multiply(plan.size, 0.7).astype(int).tolist())
         .resize(plan.size)
     ),
+    "pencilled": lambda plan: encoded(pencilled(plan)),
     "framed": lambda plan: encoded(framed(plan)),
     "captioned": lambda plan: encoded(captioned(plan)),
     "photographed": lambda plan: encoded(photographed(plan), "JPEG"),

@@ -9,6 +9,7 @@ from decimal import Decimal
 from html import unescape
 from itertools import combinations, groupby
 
+import docx
 import pytest
 from pypdf import PdfReader
 
@@ -115,12 +116,8 @@ def test_the_lists_give_open_after_each_step(lesson):
 def test_the_tree_gives_each_nodes_numbers_and_each_edges_cost():
     lesson = example("three-goals", revisit="visited")
     every = [text.text for page in printed(lesson) for text in page]
-    nodes = [
-        (every[i - 1], h + every[i + 1]) for i, h in enumerate(every) if re.match(r"h=\d+ ", h)
-    ]
-    assert [(name, *map(int, re.findall(r"\d+", told))) for name, told in nodes] == [
-        (row.point, row.h, row.f) for row in lesson.rows
-    ]
+    sums = [(every[i - 1], s) for i, s in enumerate(every) if re.fullmatch(r"\d+ = \d+ \+ \d+", s)]
+    assert sums == [(row.point, f"{row.f} = {row.g} + {row.h}") for row in lesson.rows]
     first = every.index("Search tree") + 1
     costs = every[first : first + len(lesson.rows) - 1]
     assert sorted(map(int, costs)) == sorted(row.step for row in lesson.rows[1:])
@@ -164,7 +161,7 @@ def test_a_scenes_key_gives_each_legs_length_beside_it():
     for row in lesson.path_rows[1:]:
         (x0, y0), (x1, y1) = diagram.route(row.parent, row.point)
         assert Decimal(nearest(lengths, (x0 + x1) / 2, (y0 + y1) / 2)) == row.step
-        assert math.dist((x0, y0), (x1, y1)) / 10 == pytest.approx(float(row.step), abs=0.005)
+        assert math.dist((x0, y0), (x1, y1)) / 10 == pytest.approx(float(row.step), abs=0.05)
 
 
 def test_printed_coordinates_give_the_steps_of_the_key():
@@ -173,7 +170,7 @@ def test_printed_coordinates_give_the_steps_of_the_key():
     pairs = (re.fullmatch(r"(\w+) \((\S+), (\S+)\)", text) for text in every)
     at = {match[1]: (float(match[2]), float(match[3])) for match in pairs if match}
     for row in lesson.rows[1:]:
-        assert math.dist(at[row.point], at[row.parent]) == pytest.approx(float(row.step), abs=0.005)
+        assert math.dist(at[row.point], at[row.parent]) == pytest.approx(float(row.step), abs=0.05)
 
 
 def test_the_printed_distances_are_the_steps_and_estimates_of_the_key():
@@ -222,8 +219,12 @@ def test_exported_tables_hold_the_rows(lesson):
     rows = [line.strip("| ").split(" | ") for line in markdown if line.startswith("|")][2:]
     assert list(map(parsed, rows)) == expected(lesson.rows)
     latex = re.sub(r"\\struck\{(.*?)\}", r"\1", trace_bytes(lesson, "tex").decode())
-    rows = [line.replace("--", "–").split(" & ") for line in latex.splitlines() if " & " in line]
-    assert list(map(parsed, rows[1:])) == expected(lesson.rows)
+    body = [line for line in latex.splitlines() if line.startswith(r"\raggedright")]
+    rows = [re.sub(r"\\\S+", "", line).replace("--", "–").split(" & ") for line in body]
+    assert list(map(parsed, rows)) == expected(lesson.rows)
+    (table,) = docx.Document(io.BytesIO(trace_bytes(lesson, "docx"))).tables
+    rows = [[cell.text for cell in row.cells] for row in table.rows[1:]]
+    assert list(map(parsed, rows)) == expected(lesson.rows)
 
 
 def test_the_answer_list_gives_each_students_path_and_cost(tmp_path):

@@ -48,7 +48,7 @@ def words(pages):
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])
-@pytest.mark.parametrize("layout", ["table", "lists", "tree"])
+@pytest.mark.parametrize("layout", ["table", "lists", "tree", "order"])
 @pytest.mark.parametrize(
     "name", ["puzzle", "three-goals", "better-path-found-late", "navigation-grid"]
 )
@@ -99,7 +99,7 @@ def test_the_blank_sheet_states_the_rules_and_gives_nothing_away():
     trace = lesson("puzzle", ties="last-in")
     blank = words(pages(Worksheet(trace), False))
     assert "rounded down" in blank and "put on Open last" in blank
-    assert not re.search(r"\d\.\d\d", blank)
+    assert "centimetres" in blank and not re.search(r"\d\.\d", blank.replace("0.1 cm", ""))
 
 
 def test_long_tables_repeat_their_headings():

@@ -31,9 +31,14 @@ def test_overestimates_ties_and_several_paths_are_found():
     assert not review.passed
 
 
+def test_the_example_puzzle_is_ready_to_hand_out():
+    assert planner.review(planner.load("example:puzzle")).passed
+
+
 def test_close_calls_in_a_scene():
-    review = planner.review(planner.load("example:puzzle"))
-    assert ("B", "J") in found(review, "close totals")
+    kite = [(5, -3), (6, 0), (5, 3.04), (4, 0)]
+    review = planner.review(planner.Scene([kite], (0, 0), (10, 0), unit="cm"))
+    assert found(review, "close totals")
     assert not found(review, "overestimate") and not found(review, "inconsistent")
 
     def sight(gap):

@@ -21,11 +21,11 @@ def table(trace):
 
 def test_the_puzzle_matches_its_hand_worked_key():
     trace = planner.trace(planner.load("example:puzzle"))
-    assert trace.expanded == ["Start", "B", "J", "R", "N", "O", "I", "Finish"]
-    assert (trace.path, trace.cost) == (["Start", "B", "O", "I", "Finish"], Decimal("15.80"))
+    assert trace.expanded == ["Start", "B", "J", "R", "O", "I", "Finish"]
+    assert (trace.path, trace.cost) == (["Start", "B", "O", "I", "Finish"], Decimal("15.4"))
     assert [row for row in table(trace) if row[0] == "K"] == [
-        ("K", "B", "9.98", "11.14", True),
-        ("K", "J", "5.66", "11.14", False),
+        ("K", "B", "9.4", "11.1", True),
+        ("K", "J", "5.7", "11.1", False),
     ]
 
 

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
 
-from planner.classroom.generating.generate import GenerateOptions, fulfil
+from planner.classroom.generating.generate import GenerateOptions, first_of, fulfil
 from planner.classroom.generating.specification import Specification
 from planner.errors import InputError, about, check_keywords
 from planner.formats import dumps, load
@@ -161,10 +161,11 @@ def _newcomers(students: list[Student], enrolled: list[Student]) -> list[Student
 
 def _matched(specification: Specification, seed: int | str, report: Progress) -> Specification:
     """The specification narrowed round a typical result, whoever is in the class."""
-    lessons = []
-    for i in range(_PILOTS):
+    specification, first = first_of(specification, f"{seed} pilot 0")
+    lessons = [trace(first)]
+    for i in range(1, _PILOTS):
         report("Setting the effort", i / _PILOTS)
-        lessons.append(trace(fulfil(specification, f"{seed} pilot {i}", patient=i > 0)))
+        lessons.append(trace(fulfil(specification, f"{seed} pilot {i}", patient=True)))
     expansions = statistics.median_low(len(lesson.taken) for lesson in lessons)
     rows = statistics.median_low(len(x.rows) for x in lessons if len(x.taken) == expansions)
     spread = max(1, round(rows / 10))

@@ -11,7 +11,7 @@ def close_totals(steps: Iterable[Step], margin: Any) -> Iterator[tuple[Step, Row
     before: tuple[Row, ...] = ()
     for step in steps:
         for rival in before[1:]:
-            if rival.f - before[0].f > margin:
+            if abs(rival.f - before[0].f) > margin:
                 break
             yield step, before[0], rival
         before = step.open

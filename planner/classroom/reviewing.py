@@ -10,15 +10,13 @@ from typing import Any, NamedTuple, Unpack
 from planner.classroom.close_calls import close_paths, close_totals
 from planner.errors import InputError, TooLong
 from planner.problems import AnyProblem, Lesson, TraceOptions, exercise_of, trace
+from planner.problems.audit import Audit, Edge, check_size, distances_to
 from planner.problems.heuristics import Heuristic
-from planner.problems.numbers import EXACT, ZERO, exact, half_up, plain
-from planner.problems.tracing import SAME_LENGTH
+from planner.problems.numbers import EXACT, exact, plain
+from planner.render.questions import Question, figure, questions
 from planner.render.wording import notes
-from planner.search import REVISIT, TIES, Cost, Point, Problem, Search
+from planner.search import REVISIT, Point
 from planner.text import chain, listed
-
-MAX_POINTS = 2500
-Edges = Sequence[tuple[Point, Point, Cost]]
 
 
 class Finding(NamedTuple):
@@ -42,6 +40,7 @@ class Review:
     lesson: Lesson
     findings: tuple[Finding, ...]
     efforts: tuple[Effort, ...]
+    questions: tuple[Question, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -56,6 +55,9 @@ class Review:
             "passed": self.passed,
             "findings": [f._asdict() for f in self.findings],
             "efforts": efforts,
+            "questions": [
+                {"question": q.text, "answer": q.answer, "table": q.table} for q in self.questions
+            ],
         }
 
 
@@ -63,6 +65,7 @@ def review(
     problem: AnyProblem,
     *,
     compare: Mapping[str, Heuristic] | None = None,
+    ask: str | Sequence[str] = (),
     **options: Unpack[TraceOptions],
 ) -> Review:
     """Find what would trouble a class, and compare the work under several heuristics.
@@ -70,63 +73,50 @@ def review(
     Args:
         problem: Anything that `trace` takes, or what it returns.
         compare: Further heuristics, by caption.
+        ask: Questions on the heuristic to answer, as for `worksheet`.
         options: As for `trace`.
     """
     if isinstance(problem, Lesson):
         problem, options = trace(problem, **options), {}
     exercise = exercise_of(problem, options.pop("start", None), options.pop("finish", None))
-    if len(exercise.points) > MAX_POINTS:
-        raise InputError(
-            f"{len(exercise.points):,} points are too many to review (the limit is "
-            f"{MAX_POINTS:,}); use `planner.solve` for the shortest path"
-        )
+    check_size(exercise.points)
     lesson = problem if isinstance(problem, Lesson) else trace(exercise, **options)
+    heuristics: list[tuple[str, Heuristic | None]] = [("none", None)]
+    if lesson.strategy.informed:
+        others = (compare or {}).items()
+        heuristics = [("none", "zero"), ("given", None), *others, ("perfect", _perfect(lesson))]
+    elif compare:
+        raise InputError(f"{lesson.method.strategy} search has no h; leave out `compare=`")
+    efforts = tuple(_effort(lesson, *item) for item in heuristics)
+    return Review(lesson, tuple(findings_of(lesson)), efforts, tuple(questions(lesson, ask)))
+
+
+def _perfect(lesson: Lesson) -> dict[Point, Decimal]:
+    """The true distances, in the numbers that the table uses."""
+    points, steps = lesson.exercise.points, lesson.problem.successors
     with localcontext(EXACT):
-        printed = [
-            (a, b, cost) for a in exercise.points for b, cost in lesson.problem.successors(a)
-        ]
+        printed = [Edge(a, *step) for a in points for step in steps(a)]
         # A point from which no goal can be reached is as far off as can be.
-        beyond = sum((cost for _, _, cost in printed), Decimal(1))
-        perfect = dict.fromkeys(exercise.points, beyond) | distances_to(exercise.goals, printed)
-    heuristics = [
-        ("none", "zero"),
-        ("given", lesson.heuristic),
-        *(compare or {}).items(),
-        ("perfect", perfect),
-    ]
-    return Review(
-        lesson, tuple(findings_of(lesson)), tuple(_effort(lesson, *item) for item in heuristics)
-    )
+        beyond = sum((edge.cost for edge in printed), Decimal(1))
+        return dict.fromkeys(points, beyond) | distances_to(lesson.exercise.goals, printed)
 
 
 def findings_of(lesson: Lesson) -> list[Finding]:
-    exercise = lesson.exercise
+    """Only what bears on the strategy: a search by depth is all ties, and greed needs no proof."""
+    audit, by_depth = Audit(lesson), "depth" in lesson.columns
     with localcontext(EXACT):
-        edges = [(a, b, cost) for a in exercise.points for b, cost in exercise.steps(a)]
-        to_goal = distances_to(exercise.goals, edges)
-        findings = [
-            *_heuristic(lesson, edges, to_goal),
-            *_paths(lesson, edges, to_goal),
-            *_ties(lesson),
+        return [
+            *(_heuristic(audit) if lesson.method.strategy == "astar" else ()),
+            *_paths(audit),
+            *(() if by_depth else _ties(lesson)),
+            *(_close_totals(lesson) if lesson.exercise.measured and not by_depth else ()),
+            *_close_sight_lines(lesson),
         ]
-        return findings + list(_ruler(lesson) if exercise.measured else ())
 
 
 def passes(findings: Sequence[Finding]) -> bool:
     """An inconsistent heuristic does not fail an exercise: it is how reopening is taught."""
     return all(finding.kind in ("inconsistent", "note") for finding in findings)
-
-
-def distances_to(goals: Sequence[Point], edges: Edges) -> dict[Point, Cost]:
-    """The true distance to the nearest goal, from each point that can reach one."""
-    source = object()
-    arriving: dict[Point, list[tuple[Point, Cost]]] = defaultdict(list)
-    arriving[source] = [(goal, 0) for goal in goals]
-    for a, b, cost in edges:
-        arriving[b].append((a, cost))
-    backwards = Problem(source, lambda point: False, arriving.__getitem__, order=id)
-    events = Search(backwards, REVISIT["never"], TIES["first-in"]).run()
-    return {row.point: row.g for kind, row, _ in events if kind == "taken" and row.number}
 
 
 def _effort(lesson: Lesson, caption: str, heuristic: Any) -> Effort:
@@ -145,47 +135,32 @@ def _effort(lesson: Lesson, caption: str, heuristic: Any) -> Effort:
     )
 
 
-def _slack(lesson: Lesson, length: Cost) -> Cost:
-    return SAME_LENGTH * length if lesson.exercise.measured else ZERO
+def _heuristic(audit: Audit) -> Iterator[Finding]:
+    for point in audit.overestimates():
+        h, true = plain(audit.h[point]), figure(audit, audit.to_goal[point])
+        message = f"h({point}) = {h} overestimates: the true distance is {true}."
+        yield Finding("overestimate", message, (point,))
+    for a, b, cost in audit.inconsistent():
+        high, low = (figure(audit, audit.unrounded_h[point]) for point in (a, b))
+        drop = f"h falls from {high} to {low} over a step of {figure(audit, cost)}"
+        yield Finding("inconsistent", f"{a} → {b} is inconsistent: {drop}.", (a, b))
 
 
-def _figure(lesson: Lesson, length: Cost) -> str:
-    return plain(half_up(exact(length), lesson.places + 2))
-
-
-def _heuristic(lesson: Lesson, edges: Edges, to_goal: Mapping[Point, Cost]) -> Iterator[Finding]:
-    exercise, name = lesson.exercise, lesson.heuristic
-    h = {point: lesson.problem.heuristic(point) for point in exercise.points}
-    for point in exercise.points:
-        if point in to_goal and h[point] > to_goal[point] + _slack(lesson, h[point]):
-            true = _figure(lesson, to_goal[point])
-            yield Finding(
-                "overestimate",
-                f"h({point}) = {plain(h[point])} overestimates: the true distance is {true}.",
-                (point,),
-            )
-    if exercise.measured and isinstance(name, str):  # rounding alone is not inconsistency
-        h = {point: exercise.estimate(point, name) for point in exercise.points}
-    for a, b, cost in edges:
-        if h[a] > cost + h[b] + _slack(lesson, h[a]):
-            drop = f"h falls from {_figure(lesson, h[a])} to {_figure(lesson, h[b])}"
-            yield Finding(
-                "inconsistent",
-                f"{a} → {b} is inconsistent: {drop} over a step of {_figure(lesson, cost)}.",
-                (a, b),
-            )
-
-
-def _paths(lesson: Lesson, edges: Edges, to_goal: Mapping[Point, Cost]) -> Iterator[Finding]:
-    exercise = lesson.exercise
+def _paths(audit: Audit) -> Iterator[Finding]:
+    lesson, exercise, to_goal = audit.lesson, audit.lesson.exercise, audit.to_goal
     if not lesson.path:
         yield Finding("no path", "No path joins the start to a goal.")
         return
+    promised = lesson.promises_the_shortest
     for note in notes(lesson):
-        yield Finding("misses the shortest" if lesson.misses_shortest else "note", note)
+        yield Finding(
+            "misses the shortest" if lesson.misses_shortest and promised else "note", note
+        )
+    if not promised:
+        return
     tight = defaultdict(list)
-    for a, b, cost in edges:
-        if b in to_goal and cost + to_goal[b] <= to_goal[a] + _slack(lesson, to_goal[a]):
+    for a, b, cost in audit.edges:
+        if b in to_goal and cost + to_goal[b] <= to_goal[a] + audit.slack(to_goal[a]):
             tight[a].append(b)
     best = [row.point for row in exercise.shortest]
     # Any other shortest path must do without some step of this one.
@@ -209,17 +184,19 @@ def _ties(lesson: Lesson) -> Iterator[Finding]:
     for number, group in groupby(close_totals(lesson.steps(), 0), lambda tie: tie[0].number):
         ties = list(group)
         first = ties[0][1]
-        points = first.point, *(rival.point for _, _, rival in ties)
+        points = tuple(dict.fromkeys([first.point, *(rival.point for _, _, rival in ties)]))
+        if len(points) == 1 and not REVISIT[lesson.revisit].compares_lengths:
+            continue  # the older entry for a point goes first, whatever the rule for names
+        who = listed(points) if len(points) > 1 else f"two entries for {first.point}"
         message = (
-            f"Step {number}: {listed(points)} tie at {lesson.show(first.f)}, so the tie rule "
+            f"Step {number}: {who} tie at {lesson.show(first.f)}, so the tie rule "
             "decides the order."
         )
         yield Finding("tie", message, points)
 
 
-def _ruler(lesson: Lesson) -> Iterator[Finding]:
-    exercise = lesson.exercise
-    margin, show = exercise.millimetre, lesson.show
+def _close_totals(lesson: Lesson) -> Iterator[Finding]:
+    margin, show = lesson.exercise.millimetre, lesson.show
     for step, row, rival in close_totals(lesson.steps(), exact(margin)):
         if 0 < rival.f - row.f < exact(margin):
             totals = f"{row.point} ({show(row.f)}) and {rival.point} ({show(rival.f)})"
@@ -237,7 +214,9 @@ def _ruler(lesson: Lesson) -> Iterator[Finding]:
             (old.point,),
         )
 
-    seen = set()
+
+def _close_sight_lines(lesson: Lesson) -> Iterator[Finding]:
+    exercise, seen = lesson.exercise, set()
     for point in dict.fromkeys(p for p in lesson.expanded if not exercise.is_goal(p)):
         for target in exercise.grazed_from(point):
             if (target, point) not in seen:

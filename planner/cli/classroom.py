@@ -34,15 +34,14 @@ Teach = Annotated[
 
 
 @dataclass
-class Wanted:
+class Wanted(o.Method):
     """Each field is an option of `generate` and `class_set`."""
 
     difficulty: Difficulty = None
     expansions: Expansions = None
     rows: Rows = None
     teach: Teach = None
-    revisit: o.Revisit = None
-    ties: o.Ties = None
+    strategy: o.Strategy = None
 
     def options(self) -> dict[str, Any]:
         return vars(self) | {"teach": self.teach or ()}

@@ -1,8 +1,10 @@
 """The commands for one classroom problem: trace and worksheet."""
 
+from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Annotated, cast
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 import planner
 from planner.cli import options as o
@@ -11,7 +13,7 @@ from planner.errors import about
 from planner.formats.files import format_of
 from planner.formats.outputs import check_outputs
 from planner.formats.results import trace_document
-from planner.problems import TraceOptions
+from planner.problems.rules import SharedOptions
 from planner.render import wording
 from planner.render.exports import TRACE_FORMATS
 
@@ -22,19 +24,22 @@ def trace(
         str | None,
         o.output(
             "A page to step through (.html), slides (.pdf), an animation (.gif) or the table "
-            "(.csv, .md, .tex)."
+            "(.csv, .md, .tex, .docx)."
         ),
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Tell each step in words.")] = False,
+    fragment: o.Fragment = False,
     as_json: o.AsJson = False,
     *,
     rules: o.Rules,
     reading: o.Reading,
 ) -> None:
-    """Run A* step by step, as it is done by hand.
+    """Run a search step by step, as it is done by hand.
 
     Example: planner trace example:three-goals --revisit visited --explain
     """
+    if fragment and not output:
+        raise planner.InputError("--fragment is for LaTeX; add -o with a .tex file")
     if output:
         format_of(output, TRACE_FORMATS)
         check_outputs([output], o.inputs(file, rules.heuristic))
@@ -42,7 +47,7 @@ def trace(
     with about(file):
         lesson = planner.trace(problem, **rules.options())
         if output:
-            planner.export(lesson, output)
+            planner.export(lesson, output, fragment=fragment)
             wrote(output)
     if as_json:
         told = (
@@ -57,43 +62,66 @@ def trace(
 
 
 def worksheet(
-    file: o.ProblemFile,
-    output: Annotated[str | None, o.output("The blank sheet: .pdf, .png or .svg.")] = None,
+    files: Annotated[
+        list[str],
+        Argument(metavar="PROBLEM...", help="Scenes, graphs or grids: files, or example:NAME."),
+    ],
+    output: Annotated[
+        str | None, o.output("The blank sheet: .pdf, .docx, .tex, .png or .svg.")
+    ] = None,
     solution: Annotated[str | None, Option(help="The sheet filled in.", metavar="FILE")] = None,
+    figure: Annotated[
+        str | None,
+        Option(help="The figure alone: .pdf, .svg, .png, .tex or .tikz.", metavar="FILE"),
+    ] = None,
+    ask: o.Ask = None,
+    title: Annotated[str | None, Option(help="The heading.", metavar="TEXT")] = None,
+    instructions: o.Instructions = None,
+    fragment: o.Fragment = False,
     layout: o.Layout = None,
     paper: o.Paper = None,
     distances: o.Distances = None,
+    strategy: o.Strategies = None,
     *,
-    rules: o.Rules,
+    rules: o.SharedRules,
     reading: o.Reading,
 ) -> None:
     """Make a worksheet and its solution.
 
     Example: planner worksheet example:puzzle -o sheet.pdf --solution key.pdf
     """
-    from planner.render.worksheets import printable_lesson
+    from planner.render.worksheets import parts_of
 
-    if not (output or solution):
-        raise planner.InputError("nothing to write; give -o SHEET, --solution KEY or both")
-    problem = reading.problem(file)
-    with about(file):
-        lesson = printable_lesson(problem, cast(TraceOptions, rules.options()))
-        protect = o.inputs(file, rules.heuristic)
-        wrote(
-            *planner.worksheet(
-                lesson,
-                output,
-                solution,
-                layout=layout,
-                paper=paper or "a4",
-                distances=distances,
-                protect=protect,
-            )
+    questions = []
+    for file in files:
+        problem = reading.problem(file)
+        with about(file):
+            questions.append(parts_of(problem, strategy, cast(SharedOptions, rules.options())))
+    with about(files[0]) if len(files) == 1 else nullcontext():
+        written = planner.worksheet(
+            questions,
+            output,
+            solution,
+            figure=figure,
+            fragment=fragment,
+            ask=ask or (),
+            title=title,
+            instructions=instructions,
+            layout=layout,
+            paper=paper or "a4",
+            distances=distances,
+            protect=o.inputs(*files, rules.heuristic),
         )
+    wrote(*written)
+    lessons = [lesson for parts in questions for lesson in parts]
+    for said in dict.fromkeys(said for lesson in lessons for said in _remarks(lesson)):
+        tell(said)
+    raise Exit(0 if all(lesson.path for lesson in lessons) else 1)
+
+
+def _remarks(lesson: planner.Lesson) -> Iterator[str]:
     if coordinates := lesson.exercise.facts().get("coordinates"):
-        tell(coordinates_line(coordinates))
-    for note in wording.notes(lesson):
-        tell(note)
+        yield coordinates_line(coordinates)
+    yield from wording.notes(lesson)
     if not lesson.path:
-        tell(wording.answer(lesson))
-        raise Exit(1)
+        yield wording.answer(lesson)

@@ -10,7 +10,7 @@ from planner.errors import InputError, about
 from planner.formats.loading import Loaded, load, load_heuristic, locate
 from planner.problems.heuristics import HEURISTICS
 from planner.scene import Scene
-from planner.search import REVISIT, TIES
+from planner.search import REVISIT, STRATEGIES, TIES
 
 
 def _rule(text: str, metavar: str) -> Any:
@@ -64,11 +64,25 @@ AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 Revisit = Annotated[
     str | None,
-    _rule(f"For a point seen before: {', '.join(REVISIT)}. The first is the default.", "RULE"),
+    _rule(f"For a point seen before: {', '.join(REVISIT)}. Each strategy has its default.", "RULE"),
 ]
-Ties = Annotated[
-    str | None, _rule(f"For equal totals: {', '.join(TIES)}. The first is the default.", "RULE")
+Ties = Annotated[str | None, _rule(f"For equal scores: {', '.join(TIES)}.", "RULE")]
+_STRATEGIES = f"{', '.join(STRATEGIES)}. The first is the default."
+Strategy = Annotated[str | None, _rule(_STRATEGIES, "NAME")]
+Strategies = Annotated[list[str] | None, _rule(f"{_STRATEGIES} Repeat it for parts.", "NAME")]
+Weight = Annotated[float | None, _rule("Weighted A*: order Open by g + W × h.", "W")]
+GoalTest = Annotated[str | None, _rule("Stop when a goal is taken (the default) or added.", "WHEN")]
+Successors = Annotated[
+    str | None, _rule("alphabetical (the default), or given: as a graph lists its edges.", "ORDER")
 ]
+Ask = Annotated[
+    list[str] | None,
+    Option(
+        help="admissible, consistent, distances or range:POINT. May be repeated.",
+        metavar="QUESTION",
+    ),
+]
+Fragment = Annotated[bool, Option("--fragment", help="Leave the preamble out of LaTeX.")]
 Heuristic = Annotated[
     str | None,
     _rule(f"{', '.join(HEURISTICS)}, or a JSON file that maps names to values.", "NAME|FILE"),
@@ -76,7 +90,11 @@ Heuristic = Annotated[
 Decimals = Annotated[int | None, _rule("Decimals to round lengths to; 2 by default.", "N")]
 
 Layout = Annotated[
-    str | None, Option(help="table, lists or tree. The default suits the problem.", metavar="NAME")
+    str | None,
+    Option(help="table, lists, tree or order. The default suits the problem.", metavar="NAME"),
+]
+Instructions = Annotated[
+    str | None, Option(help="none, short, full (the default), or your own words.", metavar="TEXT")
 ]
 Paper = Annotated[str | None, Option(help="a4 (the default) or letter.", metavar="SIZE")]
 Distances = Annotated[
@@ -137,16 +155,28 @@ class Reading(Shapes):
 
 
 @dataclass
-class Rules:
-    """Each field is an option of `trace`."""
+class Method:
+    """How to search. Each field is an option of `trace` and of `generate`."""
 
+    weight: Weight = None
     revisit: Revisit = None
     ties: Ties = None
+    goal_test: GoalTest = None
+    successors: Successors = None
+
+
+@dataclass
+class SharedRules(Method):
     heuristic: Heuristic = None
     decimals: Decimals = None
 
     def options(self) -> dict[str, Any]:
         return vars(self) | {"heuristic": self.heuristic and load_heuristic(self.heuristic)}
+
+
+@dataclass
+class Rules(SharedRules):
+    strategy: Strategy = None
 
 
 def also_read(problem: object) -> tuple[Path, ...]:

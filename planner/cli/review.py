@@ -19,6 +19,7 @@ def review(
         list[str] | None,
         Option(help="Another heuristic to compare. May be repeated.", metavar="NAME|FILE"),
     ] = None,
+    ask: o.Ask = None,
     as_json: o.AsJson = False,
     *,
     rules: o.Rules,
@@ -31,7 +32,7 @@ def review(
     problem = reading.problem(file)
     others = {name: load_heuristic(name) for name in compare or ()}
     with about(file):
-        found = planner.review(problem, compare=others, **rules.options())
+        found = planner.review(problem, compare=others, ask=ask or (), **rules.options())
     if as_json:
         print_json(found.document())
     else:
@@ -52,4 +53,8 @@ def review(
             for e in found.efforts
         ]
         print_table(["Heuristic", "Expanded", "Rows", "Cost", "Shortest"], [rows])
+        for question in found.questions:
+            print(question.text, question.answer, sep="\n  ")
+            if question.table:
+                print_table(question.table[0], [question.table[1:]])
     raise Exit(0 if found.lesson.path else 1)

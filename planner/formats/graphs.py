@@ -14,9 +14,9 @@ from planner.formats.settings import (
 from planner.problems import Exercise, Graph, Grid
 from planner.text import text_of
 
-_SHARED = ("start", "goals", "goal", "finish", "heuristic", "title")
+_SHARED = ("start", "goals", "goal", "finish", "heuristic", "heuristic_weight", "title")
 _GRAPH = ("edges", "directed", "positions", "isolated")
-_GRID = ("grid", "straight", "diagonal", "cut_corners", "heuristic_weight")
+_GRID = ("grid", "straight", "diagonal", "cut_corners", "costs")
 
 
 def is_graph_or_grid(document: Any) -> bool:

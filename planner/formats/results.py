@@ -27,6 +27,10 @@ def trace_document(lesson: Lesson) -> dict[str, Any]:
         "expanded": lesson.expanded,
         "path": lesson.path,
         "cost": None if lesson.cost is None else as_number(lesson.cost),
+        "strategy": lesson.method.strategy,
+        "weight": as_number(lesson.method.weight),
+        "goal_test": lesson.method.goal_test,
+        "successors": lesson.rules.successors,
         "revisit": lesson.revisit,
         "ties": lesson.ties,
         "decimals": lesson.rules.decimals,
@@ -42,6 +46,7 @@ def trace_document(lesson: Lesson) -> dict[str, Any]:
             "g": as_number(row.g),
             "h": as_number(row.h),
             "f": as_number(row.f),
+            "depth": row.depth,
             "crossed_out": row.crossed_out,
         }
         for row in lesson.rows

@@ -1,6 +1,7 @@
 """The `planner` member, which holds a file's version and settings."""
 
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any
 
@@ -55,7 +56,11 @@ def rules_member(rules: Mapping[str, Any]) -> dict[str, Any]:
     if callable(Rules.of(rules).heuristic):
         raise InputError("a function among the rules cannot be saved; give a table of its values")
     return {
-        key: heuristic_member(value) if isinstance(value, Mapping) else value
+        key: heuristic_member(value)
+        if isinstance(value, Mapping)
+        else stored(value)
+        if isinstance(value, Decimal)
+        else value
         for key, value in rules.items()
     }
 

@@ -31,6 +31,8 @@ class Exercise(Immutable, ABC):
     why_no_step: ClassVar[str] = "no edge leads that way"
     distances_in: ClassVar[str] = ""  # what a named heuristic counts, if that needs saying
 
+    shows_estimates: ClassVar[bool] = False  # whether its picture gives h, however it was found
+
     unit: str | None = None
     start: Point
     goals: tuple[Point, ...]
@@ -57,6 +59,14 @@ class Exercise(Immutable, ABC):
     def alphabet(self) -> str:
         """What to add, where the alphabetical order of the names is not plain."""
         return ""
+
+    def why_first(self, point: Point) -> str:
+        """Why a point won an alphabetical tie."""
+        return "comes first in the alphabet"
+
+    def given_steps(self, point: Any) -> Sequence[tuple[Point, Decimal]]:
+        """`steps`, in the order of the problem's file."""
+        raise InputError(f'a {self.kind} lists no edges; leave out `successors="given"`')
 
     def is_whole(self, heuristic: str) -> bool:
         """Whether a named heuristic needs no rounding."""
@@ -191,18 +201,20 @@ class Exercise(Immutable, ABC):
         """The heuristic as printed: a table as typed, anything else rounded down."""
         chosen = self.heuristic if heuristic is None else heuristic
         if isinstance(chosen, Mapping):
-            return self.table(chosen).__getitem__
+            weight, table = self.heuristic_weight if heuristic is None else 1, self.table(chosen)
+            return lambda point: EXACT.multiply(weight, table[point])
         return cache(lambda point: rounded_down(self.estimate(point, chosen), decimals))
 
-    def as_printed(self, heuristic: str | Mapping[Any, Any] | None, decimals: int) -> Problem:
+    def as_printed(self, rules: Rules) -> Problem:
         """The problem in the numbers that a student writes down."""
+        steps = self.given_steps if rules.successors == "given" else self.steps
 
         @cache
         def rounded(point: Point) -> list[tuple[Point, Decimal]]:
-            return [(other, half_up(cost, decimals)) for other, cost in self.steps(point)]
+            return [(other, half_up(cost, rules.decimals)) for other, cost in steps(point)]
 
-        successors: Callable[[Any], Any] = rounded if self.measured else self.steps
-        estimates = self.estimates(heuristic, decimals)
+        successors: Callable[[Any], Any] = rounded if self.measured else steps
+        estimates = self.estimates(rules.heuristic, rules.decimals)
         return Problem(self.start, self.is_goal, successors, estimates, cache(self.order))
 
     @cached_property

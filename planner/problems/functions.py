@@ -33,6 +33,8 @@ class Functions(Exercise):
             for other, cost in self._problem.successors(point)
         ]
 
+    given_steps = steps
+
     def replace(self, *, start: Any = None, finish: Any = None) -> Self:
         raise InputError("a problem given by functions carries its own start and goals")
 

@@ -27,6 +27,7 @@ class Graph(Exercise):
         heuristic: A table by name; euclidean, manhattan, chebyshev, octile or zero; or a function
             h(point), or h(point, goal) as in networkx, whose values are rounded down to the rules'
             decimals. By default, the straight line between `positions`, or else zero.
+        heuristic_weight: What the heuristic is multiplied by.
         positions: Each point's (x, y).
         nodes: Further points, which need have no edge.
         title: The heading of sheets.
@@ -34,6 +35,7 @@ class Graph(Exercise):
     """
 
     kind = "graph"
+    shows_estimates = True
 
     def __init__(
         self,
@@ -43,6 +45,7 @@ class Graph(Exercise):
         *,
         directed: bool = False,
         heuristic: Heuristic | None = None,
+        heuristic_weight: float | Decimal = 1,
         positions: Mapping[Any, Any] | None = None,
         nodes: Iterable[Point] = (),
         title: str | None = None,
@@ -51,6 +54,8 @@ class Graph(Exercise):
         self.directed, self.rules = bool(directed), frozen(rules or {})
         self.title = optional_text(title, "the title")
         self._costs: dict[Point, dict[Point, Decimal]] = {node: {} for node in nodes}
+        self._listed: list[tuple[Point, Point]] = []  # each edge, as it first came
+        self.heuristic_weight = amount(heuristic_weight, "the heuristic weight")
         for number, edge in enumerate(edges, 1):
             self._add(number, edge)
         self._points = tuple(sorted(self._costs, key=alphabetical))
@@ -88,7 +93,7 @@ class Graph(Exercise):
         return f"{way} Goals have a double ring."
 
     def members(self) -> dict[str, Any]:
-        edges = self.edges
+        edges = [(a, b, self._costs[a][b]) for a, b in self._listed]
         linked = {end for edge in edges for end in edge[:2]}
         members: dict[str, Any] = {
             "directed": self.directed,
@@ -96,6 +101,8 @@ class Graph(Exercise):
         }
         if lone := [str(point) for point in self.points if point not in linked]:
             members["isolated"] = lone
+        if self.heuristic_weight != 1:
+            members["heuristic_weight"] = stored(self.heuristic_weight)
         if self.positions:
             members["positions"] = {str(point): xy for point, xy in self.positions.items()}
         return members
@@ -108,6 +115,8 @@ class Graph(Exercise):
         tail, head, value = edge
         cost = amount(value, f"the cost of edge {number}, from {tail} to {head},")
         self._costs.setdefault(head, {})
+        if head not in self._costs.get(tail, ()):
+            self._listed.append((tail, head))
         for a, b in [(tail, head)] if self.directed else [(tail, head), (head, tail)]:
             onward = self._costs.setdefault(a, {})
             onward[b] = min(cost, onward.get(b, cost))
@@ -141,6 +150,9 @@ class Graph(Exercise):
 
     def steps(self, point: Any) -> Sequence[tuple[Point, Decimal]]:
         return sorted(self._costs[point].items(), key=lambda step: self._rank[step[0]])
+
+    def given_steps(self, point: Any) -> Sequence[tuple[Point, Decimal]]:
+        return list(self._costs[point].items())
 
     def position(self, point: Any) -> tuple[Decimal, Decimal] | None:
         if self.positions is None:

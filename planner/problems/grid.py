@@ -26,15 +26,16 @@ class Grid(Exercise):
     """A grid of cells, named as B3 is. It cannot be changed: `replace` gives it other ends.
 
     Args:
-        rows: Strings in which # is blocked.
+        rows: Strings in which # is blocked. In rows of only 0 and 1, the start's digit is free.
         start: A cell's name.
         goals: A name, or a list of them.
-        straight: The cost of a move up, down, left or right.
+        straight: The cost of a move up, down, left or right; or (across, down).
+        costs: A factor for each further character. It multiplies the cost of entering such a cell.
         diagonal: The cost of a diagonal move. Without it there are none.
         cut_corners: Whether a diagonal move may pass a blocked cell.
         heuristic: As for `Graph`. A named one counts cells. By default, the fewest moves times
             the cheapest move.
-        heuristic_weight: What a named heuristic is multiplied by.
+        heuristic_weight: What the heuristic is multiplied by.
         title: The heading of sheets.
         rules: Defaults for the options of `trace`.
     """
@@ -49,7 +50,8 @@ class Grid(Exercise):
         start: str,
         goals: Any,
         *,
-        straight: float | Decimal = 1,
+        straight: float | Decimal | Sequence[float | Decimal] = 1,
+        costs: Mapping[str, float | Decimal] | None = None,
         diagonal: float | Decimal | None = None,
         cut_corners: bool = False,
         heuristic: Heuristic | None = None,
@@ -57,7 +59,8 @@ class Grid(Exercise):
         title: str | None = None,
         rules: Mapping[str, Any] | None = None,
     ) -> None:
-        self.rows = _checked(rows)
+        self.costs = _factors(costs or {})
+        self.rows = _checked(_without_digits(rows, start, self.costs), self.costs)
         self.title, self.rules = optional_text(title, "the title"), frozen(rules or {})
         self.cut_corners = bool(cut_corners)
         self.cells: dict[Point, tuple[int, int]] = {
@@ -67,32 +70,63 @@ class Grid(Exercise):
             if cell != BLOCKED
         }
         self._names = {cell: name for name, cell in self.cells.items()}
-        self.straight = amount(straight, "the straight cost")
+        self.across, self.down = _straight_costs(straight)
         self.diagonal = None if diagonal is None else amount(diagonal, "the diagonal cost")
         self.start, self.goals = self.named(start, "the start"), self.named_goals(goals)
         if heuristic is None:
             # The fewest moves times the cheapest move never overestimates.
             heuristic = "manhattan" if self.diagonal is None else "chebyshev"
-            self.heuristic_weight = min(x for x in (self.straight, self.diagonal) if x is not None)
+            self.heuristic_weight = min(self._prices) * min(map(self.factor, self.cells))
         if heuristic_weight is not None:
             self.heuristic_weight = amount(heuristic_weight, "the heuristic weight")
         self.heuristic = self.checked_heuristic(heuristic)
         self._seal()
 
+    @property
+    def straight(self) -> Decimal | tuple[Decimal, Decimal]:
+        return self.across if self.across == self.down else (self.across, self.down)
+
+    @property
+    def _prices(self) -> list[Decimal]:
+        return [price for price in (self.across, self.down, self.diagonal) if price is not None]
+
+    def factor(self, point: Point) -> Decimal:
+        row, column = self.cells[point]
+        return self.costs.get(self.rows[row][column], Decimal(1))
+
     def moves(self) -> str:
-        straight = f"A move up, down, left or right costs {plain(self.straight)}"
+        said = f"A move up, down, left or right costs {plain(self.across)}"
+        if self.across != self.down:
+            across, down = plain(self.across), plain(self.down)
+            said = f"A move left or right costs {across}, and up or down {down}"
         if self.diagonal is None:
-            return f"{straight}; there are no diagonal moves. Dark cells are blocked."
-        corners = "needs both cells beside it free"
-        if self.cut_corners:
-            corners = "may cut the corner of a dark cell"
-        return f"{straight}. A diagonal move costs {plain(self.diagonal)} and {corners}."
+            said += "; there are no diagonal moves. Dark cells are blocked."
+        elif self.cut_corners:
+            said += f". A diagonal move costs {plain(self.diagonal)} and may cut the corner of a "
+            said += "dark cell."
+        else:
+            said += (
+                f". A diagonal move costs {plain(self.diagonal)} and needs both cells beside it "
+            )
+            said += "free."
+        if dearer := sorted(set(map(self.factor, self.cells)) - {1}):
+            example = plain(dearer[-1])
+            said += f" A move into a cell marked ×{example} costs {example} times as much"
+            said += ", and so on." if len(dearer) > 1 else "."
+        return said
+
+    def why_first(self, point: Point) -> str:
+        return "comes first by row and then column"
 
     def is_whole(self, heuristic: str) -> bool:
         return heuristic in ("manhattan", "chebyshev") and not self.heuristic_weight % 1
 
     def members(self) -> dict[str, Any]:
-        members = {"grid": list(self.rows), "straight": stored(self.straight)}
+        straight = [stored(self.across), stored(self.down)]
+        members: dict[str, Any] = {"grid": list(self.rows)}
+        members["straight"] = straight[0] if self.across == self.down else straight
+        if self.costs:
+            members["costs"] = {sign: stored(factor) for sign, factor in self.costs.items()}
         if self.diagonal is not None:
             members["diagonal"] = stored(self.diagonal)
         if self.diagonal is not None or self.cut_corners:
@@ -126,11 +160,13 @@ class Grid(Exercise):
                 if name is None or name == point:
                     continue
                 if r == row or c == column:
-                    steps.append((name, self.straight))
+                    steps.append(
+                        (name, (self.across if r == row else self.down) * self.factor(name))
+                    )
                 elif self.diagonal is not None and (
                     self.cut_corners or ((r, column) in self._names and (row, c) in self._names)
                 ):
-                    steps.append((name, self.diagonal))
+                    steps.append((name, self.diagonal * self.factor(name)))
         return steps
 
     def position(self, point: Any) -> tuple[Decimal, Decimal]:
@@ -138,7 +174,34 @@ class Grid(Exercise):
         return Decimal(column), Decimal(-row)
 
 
-def _checked(rows: Any) -> tuple[str, ...]:
+def _straight_costs(straight: Any) -> tuple[Decimal, Decimal]:
+    pair = straight if isinstance(straight, (list, tuple)) else [straight, straight]
+    if len(pair) != 2:
+        raise InputError(
+            f"the straight cost is {quote(straight)}; give a number, or [across, down]"
+        )
+    return amount(pair[0], "the straight cost"), amount(pair[1], "the straight cost")
+
+
+def _factors(costs: Any) -> Mapping[str, Decimal]:
+    if not isinstance(costs, Mapping) or any(len(str(s)) != 1 or s == BLOCKED for s in costs):
+        raise InputError('the costs must map single characters to factors, such as {"f": 5}')
+    return frozen({str(s): amount(factor, f"the cost of {s!r}") for s, factor in costs.items()})
+
+
+def _without_digits(rows: Any, start: object, costs: Mapping[str, Decimal]) -> Any:
+    """Rows as text. Courses differ on whether 0 or 1 is free, so the start's cell settles it."""
+    if not isinstance(rows, (list, tuple)):
+        return rows
+    rows = ["".join(map(str, row)) if isinstance(row, (list, tuple)) else row for row in rows]
+    if costs or not all(isinstance(row, str) and row and set(row) <= set("01") for row in rows):
+        return rows
+    cells = {cell_name(r, c): digit for r, row in enumerate(rows) for c, digit in enumerate(row)}
+    free = cells.get(spelling(start).upper(), "0")
+    return ["".join("." if digit == free else BLOCKED for digit in row) for row in rows]
+
+
+def _checked(rows: Any, costs: Mapping[str, Decimal]) -> tuple[str, ...]:
     if (
         not isinstance(rows, (list, tuple))
         or not rows
@@ -154,8 +217,9 @@ def _checked(rows: Any) -> tuple[str, ...]:
                 f"{len(rows[0])}; make them equal"
             )
         for c, cell in enumerate(row):
-            if cell not in _FREE + BLOCKED:
+            if cell not in _FREE + BLOCKED and cell not in costs:
                 raise InputError(
-                    f"cell {cell_name(r, c)} is {cell!r}; write . for free or # for blocked"
+                    f"cell {cell_name(r, c)} is {cell!r}; write . for free or # for blocked, or "
+                    'give it a factor under "costs"'
                 )
     return tuple(rows)

@@ -84,6 +84,13 @@ class LetteredScene(Exercise):
     def alphabet(self) -> str:
         return "Finish before all" + ", Z before AA" * ("AA" in self.nodes)
 
+    def why_first(self, point: Point) -> str:
+        return (
+            "goes first, as a finish always does"
+            if point in self.goals
+            else "comes first in label order"
+        )
+
     def facts(self) -> dict[str, Any]:
         return {"coordinates": self.scene.coordinates, "unit": self.unit}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from functools import cached_property
+from itertools import groupby
 from typing import Any, Protocol, Unpack
 
 from planner.errors import InputError, check_keywords, quote
@@ -14,7 +15,7 @@ from planner.problems.lettered_scene import LetteredScene
 from planner.problems.numbers import EXACT, places
 from planner.problems.rules import Rules, TraceOptions
 from planner.scene import Scene
-from planner.search import Cost, Entry, Problem, Trace, record
+from planner.search import REVISIT, Cost, Entry, Problem, Row, Trace, record
 
 # Lengths this close are equal: points that merely touch can differ by as much.
 SAME_LENGTH = Decimal("1e-11")
@@ -24,6 +25,7 @@ HEADINGS = {
     "g": "Path g",
     "h": "Heuristic h",
     "f": "Total f",
+    "depth": "Depth",
     "taken": "Taken",
 }
 
@@ -49,6 +51,12 @@ class Lesson(Trace):
         found, best = self.exercise.true_length(self.path), self.exercise.shortest[-1].g
         return found - best > (SAME_LENGTH * best if self.exercise.measured else 0)
 
+    @property
+    def promises_the_shortest(self) -> bool:
+        """Whether the method is one that should find it, given a good heuristic."""
+        method = self.method
+        return self.strategy.optimal and method.weight <= 1 and method.goal_test == "taken"
+
     @cached_property
     def places(self) -> int:
         """The decimals to print, the same in every row."""
@@ -59,10 +67,16 @@ class Lesson(Trace):
         """A number as the table prints it."""
         return f"{Decimal(number):.{max(self.places, places(number))}f}"
 
-    @property
+    def show_score(self, row: Row) -> str:
+        """What places a row on Open."""
+        return str(row.depth) if self.strategy.columns == ("depth",) else self.show(row.f)
+
+    @cached_property
     def columns(self) -> dict[str, str]:
         """The distance table's columns in order: each one's name, and its heading."""
-        return dict(HEADINGS)
+        needed = {"point", "from", "taken", *self.strategy.columns}
+        needed |= {"g"} if REVISIT[self.revisit].compares_lengths else set()
+        return {name: heading for name, heading in HEADINGS.items() if name in needed}
 
     def cells(self, entry: Entry) -> dict[str, tuple[str, ...]]:
         """An entry of `table` as text, by column. All but a cell's last value are struck out."""
@@ -73,6 +87,7 @@ class Lesson(Trace):
             "g": tuple(self.show(version.g) for version in entry.versions),
             "h": (self.show(row.h),),
             "f": tuple(self.show(version.f) for version in entry.versions),
+            "depth": tuple(str(depth) for depth, _ in groupby(v.depth for v in entry.versions)),
             "taken": ("dead end" if entry.dead_end else ", ".join(map(str, entry.taken)),),
         }
         return {column: cells[column] for column in self.columns}
@@ -121,8 +136,14 @@ def trace(problem: AnyProblem, **options: Unpack[TraceOptions]) -> Lesson:
             with some options changed.
         start: Another start: (x, y) in a scene, and otherwise a name.
         finish: Another finish, or a list of them.
-        revisit: For a point seen before: propagate (the default), reopen, visited, never or tree.
-        ties: For equal totals: alphabetical (the default), first-in, last-in or lowest-h.
+        strategy: astar (the default), uniform-cost, greedy, breadth-first or depth-first.
+        weight: What h is multiplied by in A*'s total; 1 by default.
+        revisit: For a point seen before: propagate, reopen, visited, never, tree or closed-set.
+            The default is the strategy's own.
+        ties: For equal scores: alphabetical, first-in, last-in or lowest-h. The default is the
+            strategy's own.
+        goal_test: Whether to stop when a goal is taken (the default) or added.
+        successors: alphabetical (the default), or given, for the order of a graph's edges.
         heuristic: euclidean, manhattan, chebyshev, octile or zero; a table by name; or a function,
             as `Graph` describes. By default, the problem's own.
         decimals: What lengths and computed heuristics are rounded to; 2 by default.
@@ -132,20 +153,19 @@ def trace(problem: AnyProblem, **options: Unpack[TraceOptions]) -> Lesson:
     if isinstance(problem, Lesson) and not asked:
         return problem
     exercise = exercise_of(problem, asked.pop("start", None), asked.pop("finish", None))
-    stored = exercise.rules
-    if isinstance(problem, Lesson):
-        stored = vars(replace(problem.rules, decimals=problem.asked_decimals))
-    rules = Rules.of(stored, **asked)
+    rules = Rules.of(
+        problem.rules.given if isinstance(problem, Lesson) else exercise.rules, **asked
+    )
     if callable(rules.heuristic) and exercise.finite:
-        rules = replace(rules, heuristic=exercise.tabulated(rules.heuristic, rules.decimals))
+        rules = Rules.of(rules.given, heuristic=exercise.tabulated(rules.heuristic, rules.decimals))
     return _with_enough_decimals(exercise, rules)
 
 
 def _run(exercise: Exercise, rules: Rules, asked_decimals: int) -> Lesson:
     with localcontext(EXACT):
-        printed = exercise.as_printed(rules.heuristic, rules.decimals)
-        events = record(printed, rules.revisit, rules.ties)
-    return Lesson(printed, rules.revisit, rules.ties, events, exercise, rules, asked_decimals)
+        printed = exercise.as_printed(rules)
+        events = record(printed, rules.method)
+    return Lesson(printed, rules.method, events, exercise, rules, asked_decimals)
 
 
 def _with_enough_decimals(exercise: Exercise, rules: Rules) -> Lesson:
@@ -155,7 +175,7 @@ def _with_enough_decimals(exercise: Exercise, rules: Rules) -> Lesson:
         return _run(exercise, replace(rules, decimals=decimals), rules.decimals)
 
     lesson = run(rules.decimals)
-    if not (exercise.measured and lesson.misses_shortest):
+    if not (exercise.measured and lesson.strategy.optimal and lesson.misses_shortest):
         return lesson
     # With this many decimals rounding is harmless, so a miss there is the rules' own doing.
     ample = max(rules.decimals + 1, 16 - Decimal(exercise.shortest[-1].g).adjusted())

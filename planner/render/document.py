@@ -22,6 +22,14 @@ class Heading(NamedTuple):
     """It stays on one page with what follows."""
 
     text: str
+    major: bool = False
+
+
+class Steps(NamedTuple):
+    """A numbered list."""
+
+    items: Sequence[Words]
+    size: float = 8.5
 
 
 class Paragraph(NamedTuple):
@@ -35,6 +43,7 @@ class Figure(NamedTuple):
     width: float
     height: float
     least_scale: float = 1  # how far it may shrink so as not to start a page
+    true_scale: bool = False  # whether it is to be measured, and so must never shrink
 
 
 class Blanks(NamedTuple):
@@ -54,6 +63,7 @@ class Boxes(NamedTuple):
 
     boxes: Sequence[Box]
     least_height: float
+    leads_a_table: bool = False
 
 
 class Column(NamedTuple):
@@ -77,9 +87,10 @@ class Table(NamedTuple):
     row_height: float = 6  # the least
     compact: bool = False  # whether to keep it narrow, as nobody writes in it
     spare: int = 0  # how many of the last rows are not worth a page of their own
+    may_halve: bool = True  # whether to save paper by setting its halves side by side
 
 
-Block = Title | Heading | Paragraph | Figure | Blanks | Boxes | Table
+Block = Title | Heading | Paragraph | Steps | Figure | Blanks | Boxes | Table
 
 
 class Document(NamedTuple):

@@ -14,7 +14,7 @@ from planner.scene.units import METRES
 from planner.text import chain
 
 PATH_FORMATS = ("png", "svg", "pdf", "geojson")
-TRACE_FORMATS = ("html", "pdf", "gif", *WRITERS)
+TRACE_FORMATS = ("html", "pdf", "gif", "tex", "docx", *WRITERS)
 
 
 def length_text(problem: Any, length: float, unit: str | None = None) -> str:
@@ -65,7 +65,9 @@ def _diagram_bytes(problem: Any, path: Path | None, caption: str, kind: str) -> 
     from planner.render.page.printing import picture
 
     drawing = diagram_for(problem)
-    lesson = trace(problem, revisit="never", heuristic="zero")
+    lesson = trace(
+        problem, strategy="uniform-cost", revisit="never", ties="first-in", goal_test="taken"
+    )
     diagram = drawing.of(lesson, 180)
     bare = lesson.last_step._replace(table=(), open=(), closed=())
     graphics = moved(diagram.draw(View(bare, None, path.points if path else ())), 5, 13)
@@ -74,7 +76,12 @@ def _diagram_bytes(problem: Any, path: Path | None, caption: str, kind: str) -> 
     return picture(Page(190, diagram.height + 18, graphics), kind)
 
 
-def trace_bytes(lesson: Lesson, kind: str) -> bytes:
+def trace_bytes(lesson: Lesson, kind: str, fragment: bool = False) -> bytes:
+    if kind in ("tex", "docx"):
+        from planner.render.sheets.table_form import table_document
+        from planner.render.writers.writing import write_document
+
+        return write_document(table_document(lesson), kind, fragment)[0]
     if kind in WRITERS:
         return WRITERS[kind](lesson)
     if kind == "html":
@@ -92,6 +99,7 @@ def export(
     file: Destination,
     *,
     format: str | None = None,
+    fragment: bool = False,
     protect: Iterable[FilePath] = (),
 ) -> None:
     """Write a search as a page to step through, as slides, or as a table.
@@ -99,10 +107,13 @@ def export(
     Args:
         lesson: What `trace` returns.
         file: A file, or a binary stream.
-        format: html for the page; pdf or gif for slides; csv, md or tex for the table. A file's
-            extension tells it, and a stream needs it.
+        format: html for the page; pdf or gif for slides; csv, md, tex or docx for the table. A
+            file's extension tells it, and a stream needs it.
+        fragment: Whether to leave the preamble out of LaTeX.
         protect: Files that must not be written over.
     """
     kind, protect = format_for(file, format, TRACE_FORMATS), list(protect)
+    if fragment and kind != "tex":
+        raise InputError("`fragment=True` is for LaTeX; write a .tex file, or leave it out")
     check_destinations([file], protect)
-    deliver([(file, [trace_bytes(trace(lesson), kind)])], protect)
+    deliver([(file, [trace_bytes(trace(lesson), kind, fragment)])], protect)

@@ -1,72 +1,61 @@
-"""A search in sentences: the rules in force, each step, and the answer."""
+"""A search in sentences: its name, each step, and the answer."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from planner.problems import Lesson
-from planner.problems.heuristics import HEURISTICS
 from planner.problems.numbers import half_up, plain
 from planner.search import REVISIT, TIES, Event, Row, Step
 from planner.text import chain, counted, listed
 
+_SCORES = {"f": "total f", "g": "path length g", "h": "heuristic h", "depth": "depth"}
+
+
+def strategy_name(lesson: Lesson) -> str:
+    if lesson.method.strategy == "astar" and lesson.heuristic == "zero":
+        return "Dijkstra's algorithm"
+    weight = lesson.method.weight
+    return lesson.strategy.title if weight == 1 else f"Weighted A* search (W = {plain(weight)})"
+
+
+def strategy_in_words(lesson: Lesson) -> str:
+    """The name as it stands inside a sentence."""
+    name = strategy_name(lesson)
+    return name if name.startswith(("A*", "Dijkstra")) else name[0].lower() + name[1:]
+
 
 def title(lesson: Lesson) -> str:
-    return lesson.exercise.title or (
-        "Dijkstra's algorithm" if lesson.heuristic == "zero" else "A* search"
-    )
+    """The exercise's own, unless that names A* and the strategy is another."""
+    own = lesson.exercise.title
+    if own and not ("A*" in own and lesson.method.strategy != "astar"):
+        return own
+    return strategy_name(lesson)
 
 
 def unit(lesson: Lesson) -> str:
     return f" {lesson.exercise.unit}" if lesson.exercise.unit else ""
 
 
-def instructions(lesson: Lesson) -> list[tuple[str, str]]:
-    """The task and the rules in force, each with a short heading.
-
-    Args:
-        lesson: What `trace` returns.
-    """
-    exercise = lesson.exercise
-    goal = listed(exercise.goals or ["a goal"], "or")
-    tie = TIES[lesson.ties].wording
-    if exercise.alphabet() and "alphabetical" in tie:
-        tie += f" ({exercise.alphabet()})"
-    task = f"Find the shortest path from {exercise.start} to {goal}. {exercise.moves()}"
-    return [
-        ("Task.", task.strip()),
-        ("Numbers.", _numbers(lesson)),
-        (
-            "Each step.",
-            "Take the entry with the smallest total off Open; if totals tie, take "
-            f"{tie}. Stop if it is {goal}. Otherwise put it on Closed and add its successors, "
-            f"{exercise.successor_order}.",
-        ),
-        ("Seen before?", REVISIT[lesson.revisit].wording),
-    ]
+def score_name(lesson: Lesson) -> str:
+    """What orders Open."""
+    return _SCORES[lesson.strategy.columns[-1]]
 
 
-def _numbers(lesson: Lesson) -> str:
-    exercise, heuristic, decimals = lesson.exercise, lesson.heuristic, lesson.rules.decimals
-    precision = counted(decimals, "decimal") if decimals else "a whole number"
-    said = [f"Round each step's length half up to {precision}."] if exercise.measured else []
-    if isinstance(heuristic, Mapping) or heuristic not in HEURISTICS:
-        said.append("The heuristic h is given.")
-    elif heuristic == "zero":
-        said.append("The heuristic h is 0 everywhere.")
-    else:
-        goal = exercise.goals[0] if len(exercise.goals) == 1 else "the nearest goal"
-        how = f"The heuristic h is {HEURISTICS[heuristic].wording} to {goal}"
-        whole = exercise.is_whole(heuristic)
-        how += f", in {exercise.distances_in}" if exercise.distances_in else ""
-        how += (
-            f", times {plain(exercise.heuristic_weight)}" if exercise.heuristic_weight != 1 else ""
-        )
-        said.append(
-            f"{how}, rounded down to {precision}."
-            if lesson.places or exercise.measured or not whole
-            else f"{how}."
-        )
-    said.append("The path length g is the previous g plus the step; the total f is g + h.")
-    return " ".join(said)
+def first_on_open(lesson: Lesson) -> str:
+    return f"the {'greatest' if lesson.strategy.largest_first else 'smallest'} {score_name(lesson)}"
+
+
+def sum_for_f(lesson: Lesson, g: str, h: str) -> str:
+    return (
+        f"{g} + {h}" if lesson.method.weight == 1 else f"{g} + {plain(lesson.method.weight)} × {h}"
+    )
+
+
+def score_of(lesson: Lesson, row: Row) -> str:
+    """A row's score, with its arithmetic."""
+    column, score = lesson.strategy.columns[-1], lesson.show_score(row)
+    if column == "f":
+        return f"f = {sum_for_f(lesson, lesson.show(row.g), lesson.show(row.h))} = {score}"
+    return f"depth {score}" if column == "depth" else f"{column} = {score}"
 
 
 def answer(lesson: Lesson) -> str:
@@ -88,8 +77,11 @@ def notes(lesson: Lesson) -> Iterator[str]:
     if lesson.misses_shortest:
         best = lesson.exercise.shortest
         cost = half_up(best[-1].g, lesson.places) if lesson.exercise.measured else best[-1].g
+        who = strategy_name(lesson)
+        if lesson.method.strategy == "astar":
+            who = "With this heuristic and these rules the search"
         yield (
-            "With this heuristic and these rules the search misses the shortest path, which is "
+            f"{who} misses the shortest path, which is "
             f"{chain(row.point for row in best)} at {lesson.show(cost)}{unit(lesson)}."
         )
 
@@ -97,29 +89,60 @@ def notes(lesson: Lesson) -> Iterator[str]:
 def explanation(lesson: Lesson, step: Step, before: Step | None) -> str:
     """One step in a sentence or two, with the arithmetic."""
     kind, row, other = step.events[0]
-    total = f"f = {lesson.show(row.g)} + {lesson.show(row.h)} = {lesson.show(row.f)}"
+    ending = ""
+    if step.events[-1].kind == "found":
+        ending = f" {step.events[-1].row.point} is a goal, so stop at once: {answer(lesson)}."
     if before is None:
-        return f"Put {row.point} on Open, with {total}."
-    rivals = [rival.point for rival in before.open[1:] if rival.f == row.f]
-    why = "the smallest total on Open" if len(before.open) > 1 else "the only entry on Open"
-    if rivals:
-        why = f"which ties with {listed(dict.fromkeys(rivals))} and is {TIES[lesson.ties].wording}"
-    take = f"Take {row.point} ({total}), {why}."
+        return f"Put {row.point} on Open, with {score_of(lesson, row)}.{ending}"
+    take = (
+        f"Take {row.point} ({score_of(lesson, row)}), {_why_taken(lesson, row, before.open[1:])}."
+    )
     if kind == "reached":
         return f"{take} It is a goal, so stop: {answer(lesson)}."
     if other:
-        said = f"It is a dead end, as {row.point} was already visited at {lesson.show(other.f)}"
+        said = f"It is a dead end, as {row.point} is on Closed"
+        if REVISIT[lesson.revisit].compares_lengths:
+            said += f" with g = {lesson.show(other.g)}"
     else:
         said = "; ".join(_changes(lesson, row, step.events[1:])) or "it has no successors"
-    ending = "" if step.open else "; Open is now empty, so there is no path"
-    return f"{take} {said[0].upper()}{said[1:]}{ending}."
+    said += "" if step.open else "; Open is now empty, so there is no path"
+    return f"{take} {said[0].upper()}{said[1:]}.{ending}"
+
+
+def _why_taken(lesson: Lesson, row: Row, others: Sequence[Row]) -> str:
+    rivals = [other for other in others if other.f == row.f]
+    if not rivals:
+        return f"which has {first_on_open(lesson)} on Open" if others else "the only entry on Open"
+    names = list(dict.fromkeys(rival.point for rival in rivals if rival.point != row.point))
+    twin = any(rival.point == row.point for rival in rivals)
+    tied = listed([*names, *[f"another entry for {row.point}"] * twin])
+    return f"which ties with {tied} and {_tie_break(lesson, row, rivals, bool(names), twin)}"
+
+
+def _tie_break(lesson: Lesson, row: Row, rivals: Sequence[Row], named: bool, twin: bool) -> str:
+    """The part of the tie rule that decided."""
+    if "alphabetical" not in TIES[lesson.ties].wording:
+        return f"is {TIES[lesson.ties].wording}"
+    reasons = []
+    if lesson.ties == "lowest-h" and any(rival.h > row.h for rival in rivals):
+        reasons.append("has the lowest h")
+        named = any(rival.h == row.h and rival.point != row.point for rival in rivals)
+    if named:
+        reasons.append(lesson.exercise.why_first(row.point))
+    return listed(reasons + ["is the older entry"] * twin)
 
 
 def _changes(lesson: Lesson, parent: Row, events: Sequence[Event]) -> Iterator[str]:
     show = lesson.show
 
     def sums(row: Row) -> str:
-        return f"g = {show(parent.g)} + {show(row.step)} = {show(row.g)}, f = {show(row.f)}"
+        worked = {
+            "g": f"g = {show(parent.g)} + {show(row.step)} = {show(row.g)}",
+            "h": "" if "f" in lesson.columns else f"h = {show(row.h)}",
+            "f": f"f = {show(row.f)}",
+            "depth": f"depth {row.depth}",
+        }
+        return ", ".join(filter(None, map(worked.get, lesson.columns)))
 
     def of_kind(kind: str) -> list[tuple[Row, Row]]:
         return [(e.row, e.other or e.row) for e in events if e.kind == kind]
@@ -138,11 +161,19 @@ def _changes(lesson: Lesson, parent: Row, events: Sequence[Event]) -> Iterator[s
         yield f"pass the saving on to {listed(lowered)}"
     if reopened := [row.point for row, _ in of_kind("reopened")]:
         yield f"move {listed(reopened)} from Closed back to Open"
-    if kept := [old.point for old, new in of_kind("kept") if old.g <= new.g]:
-        yield f"the new path to {listed(kept, 'or')} is no shorter"
-    for old, new in of_kind("kept"):
+    yield from _left_out(lesson, of_kind("kept"))
+
+
+def _left_out(lesson: Lesson, kept: list[tuple[Row, Row]]) -> Iterator[str]:
+    if kept and not REVISIT[lesson.revisit].compares_lengths:
+        yield f"leave out {listed(old.point for old, _ in kept)}, already on Closed"
+        return
+    if longer := [old.point for old, new in kept if old.g <= new.g]:
+        yield f"the new path to {listed(longer, 'or')} is no shorter"
+    for old, new in kept:
         if new.g < old.g:
-            yield f"leave {old.point} closed, although {show(new.g)} beats {show(old.g)}"
+            beats = f"{lesson.show(new.g)} beats {lesson.show(old.g)}"
+            yield f"leave {old.point} closed, although {beats}"
 
 
 def explanations(lesson: Lesson) -> Iterator[tuple[Step, str]]:

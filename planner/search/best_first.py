@@ -1,29 +1,32 @@
-"""A*, in the words of the worksheet. Read `run` first."""
+"""A* and its kin, in the words of the worksheet. Read `run` first."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from planner.search.events import Event, Row
 from planner.search.open_list import OpenList
+from planner.search.policies import REVISIT, STRATEGIES, Method
 from planner.search.problem import Cost, Point, Problem
-from planner.search.rules import Revisit, Ties
 
 
 class Search:
-    def __init__(self, problem: Problem, revisit: Revisit, ties: Ties) -> None:
-        self.problem, self.revisit = problem, revisit
+    def __init__(self, problem: Problem, method: Method) -> None:
+        self.problem, self.method, self.revisit = problem, method, REVISIT[method.revisit]
         self.table: list[Row] = []
-        self.open = OpenList(ties, problem.order)
+        self.open = OpenList(method, problem.order)
         self.closed: dict[Point, Row] = {}
         self._latest: dict[Point, int] = {}
         self._came_from: defaultdict[Point, list[int]] = defaultdict(list)
 
     def run(self) -> Iterator[Event]:
         """Search, telling each thing that happens."""
-        yield from self.write(self.new_row(self.problem.start, None, 0))
+        yield from self.write(start := self.new_row(self.problem.start, None, 0))
+        if self.stops_on_writing(start):
+            yield Event("found", start)
+            return
         while self.open:
             row = self.table[self.open.take()]
-            if earlier := self.visited_as_cheaply(row):
+            if earlier := self.visited_before(row):
                 yield Event("dead end", row, earlier)
                 continue
             self.closed[row.point] = row
@@ -35,14 +38,22 @@ class Search:
                 successor = self.new_row(point, row, step)
                 if better := self.as_good_as(successor):
                     yield Event("kept", better, successor)
-                else:
-                    yield from self.write(successor)
+                    continue
+                yield from self.write(successor)
+                if self.stops_on_writing(successor):
+                    yield Event("found", successor)
+                    return
+
+    def stops_on_writing(self, row: Row) -> bool:
+        return self.method.goal_test == "added" and self.problem.is_goal(row.point)
 
     def new_row(self, point: Point, parent: Row | None, step: Cost) -> Row:
         """The row that a step would make; it is not in the table yet."""
-        g, h = step + (parent.g if parent else 0), self.problem.heuristic(point)
+        g, depth = (parent.g + step, parent.depth + 1) if parent else (step, 0)
+        h = self.problem.heuristic(point) if STRATEGIES[self.method.strategy].informed else 0
         source, source_row = (parent.point, parent.number) if parent else (None, None)
-        return Row(len(self.table), point, source, g, h, g + h, step, source_row)
+        f = self.method.score(g, h, depth)
+        return Row(len(self.table), point, source, g, h, f, step, source_row, False, depth)
 
     def row_of(self, point: Point) -> Row | None:
         """The row that a new path to `point` competes with."""
@@ -50,16 +61,17 @@ class Search:
             return self.table[self._latest[point]]
         return None
 
-    def visited_as_cheaply(self, row: Row) -> Row | None:
+    def visited_before(self, row: Row) -> Row | None:
+        """The row on Closed, if any, that makes expanding this one pointless."""
         earlier = self.closed.get(row.point) if self.revisit.visited_list else None
-        return earlier if earlier and earlier.g <= row.g else None
+        return earlier if earlier and (self.revisit.expands_once or earlier.g <= row.g) else None
 
     def as_good_as(self, new: Row) -> Row | None:
         """The row, if any, that makes a new path not worth writing."""
         old = self.row_of(new.point)
         if old and (old.g <= new.g or (old.point in self.closed and not self.revisit.reopens)):
             return old
-        return self.visited_as_cheaply(new)
+        return self.visited_before(new)
 
     def write(self, row: Row) -> Iterator[Event]:
         """Write a row and put it on Open, crossing out the row that it replaces."""
@@ -87,7 +99,9 @@ class Search:
                 old = self.table[number]
                 if old.crossed_out or number in done:
                     continue
-                row = old._replace(g=old.g - delta, f=old.f - delta, parent_row=parent.number)
+                g, depth = old.g - delta, parent.depth + 1
+                f = self.method.score(g, old.h, depth)
+                row = old._replace(g=g, f=f, depth=depth, parent_row=parent.number)
                 self.table[number] = row
                 self.open.put(row)
                 yield Event("lowered", row, old)

@@ -11,10 +11,11 @@ class Row(NamedTuple):
     parent: Point | None  # where it came from
     g: Cost
     h: Cost
-    f: Cost
+    f: Cost  # what orders Open: g + h in A*
     step: Cost  # the cost from the parent
     parent_row: int | None
     crossed_out: bool = False
+    depth: int = 0  # the steps from the start
 
 
 class Event(NamedTuple):
@@ -22,7 +23,8 @@ class Event(NamedTuple):
 
     taken        the row leaves Open, to be expanded
     reached      the row leaves Open and is a goal; the search ends
-    dead end     the row leaves Open, but `other` visited its point as cheaply
+    found        the row just written is a goal, and the early goal test ends the search
+    dead end     the row leaves Open, but `other` has visited its point already
     added        the row is written and put on Open
     kept         the row stands, and the path `other` is not written
     crossed out  the row gives way to the shorter path `other`
@@ -31,7 +33,15 @@ class Event(NamedTuple):
     """
 
     kind: Literal[
-        "taken", "reached", "dead end", "added", "kept", "crossed out", "lowered", "reopened"
+        "taken",
+        "reached",
+        "found",
+        "dead end",
+        "added",
+        "kept",
+        "crossed out",
+        "lowered",
+        "reopened",
     ]
     row: Row
     other: Row | None = None

@@ -1,4 +1,4 @@
-"""Open: the rows waiting to be expanded, smallest total first."""
+"""Open: the rows waiting to be expanded, in the order that the strategy takes them."""
 
 import heapq
 from collections.abc import Callable
@@ -6,12 +6,12 @@ from itertools import count
 from typing import Any
 
 from planner.search.events import Row
-from planner.search.rules import Ties
+from planner.search.policies import TIES, Method
 
 
 class OpenList:
-    def __init__(self, ties: Ties, order: Callable[[Any], Any]) -> None:
-        self._ties, self._order = ties, order
+    def __init__(self, method: Method, order: Callable[[Any], Any]) -> None:
+        self._rank, self._ties, self._order = method.rank, TIES[method.ties], order
         self._heap: list[tuple[Any, ...]] = []
         self._entries: dict[int, tuple[Any, ...]] = {}
         self._clock = count()
@@ -23,10 +23,10 @@ class OpenList:
         return row.number in self._entries
 
     def put(self, row: Row) -> None:
-        """Add a row. One that is here already takes its new total and keeps its seniority."""
+        """Add a row. One that is here already takes its new score and keeps its seniority."""
         arrival = self._entries[row.number][2] if row in self else next(self._clock)
         tie = self._ties.key(row, self._order(row.point), arrival)
-        self._entries[row.number] = entry = (row.f, tie, arrival, row.number)
+        self._entries[row.number] = entry = (self._rank(row.f), tie, arrival, row.number)
         heapq.heappush(self._heap, entry)
 
     def discard(self, row: Row) -> None:

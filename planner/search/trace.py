@@ -10,8 +10,8 @@ from planner.errors import TooLong
 from planner.search.best_first import Search
 from planner.search.events import Event, Row
 from planner.search.open_list import OpenList
+from planner.search.policies import STRATEGIES, Method, Strategy
 from planner.search.problem import Cost, Point, Problem
-from planner.search.rules import REVISIT, TIES
 from planner.search.table import Entry, Table
 
 MAX_ROWS = 20_000
@@ -37,6 +37,10 @@ class Step(NamedTuple):
         return tuple(entry.row for entry in self.table)
 
     @property
+    def ends_at_a_goal(self) -> bool:
+        return self.events[-1].kind in ("reached", "found")
+
+    @property
     def changed(self) -> set[int]:
         """The numbers of the rows that this step wrote, altered or took."""
         return {event.row.number for event in self.events if event.kind != "kept"}
@@ -47,9 +51,20 @@ class Trace:
     """The record of a search: its `events`, and the views that follow from them."""
 
     problem: Problem
-    revisit: str
-    ties: str
+    method: Method
     events: tuple[Event, ...]
+
+    @property
+    def strategy(self) -> Strategy:
+        return STRATEGIES[self.method.strategy]
+
+    @property
+    def revisit(self) -> str:
+        return self.method.revisit
+
+    @property
+    def ties(self) -> str:
+        return self.method.ties
 
     @cached_property
     def table(self) -> tuple[Entry, ...]:
@@ -77,7 +92,7 @@ class Trace:
     @cached_property
     def path_rows(self) -> tuple[Row, ...]:
         last = self.events[-1]
-        return ancestry(self.rows, last.row) if last.kind == "reached" else ()
+        return ancestry(self.rows, last.row) if last.kind in ("reached", "found") else ()
 
     @property
     def path(self) -> list[Point]:
@@ -100,8 +115,8 @@ class Trace:
 
     def steps(self) -> Iterator[Step]:
         """The table, Open and Closed after each step."""
-        table, closed = Table(), dict[Point, Row]()
-        waiting = OpenList(TIES[self.ties], self.problem.order)
+        table, closed = Table(), list[Row]()
+        waiting = OpenList(self.method, self.problem.order)
         for number, events in enumerate(self.batches):
             for event in events:
                 kind, row, _ = event
@@ -110,12 +125,12 @@ class Trace:
                     waiting.put(row)
                 if kind in ("crossed out", *_LEAVES_OPEN):
                     waiting.discard(row)
-                if kind in ("reopened", "taken", "reached"):
-                    closed.pop(row.point, None)
+                if kind == "reopened":
+                    closed = [other for other in closed if other.point != row.point]
                 if kind in ("taken", "reached"):
-                    closed[row.point] = row
+                    closed.append(row)
             on_open = tuple(table.entries[i].row for i in waiting.numbers())
-            yield Step(number, events, tuple(table.entries), on_open, tuple(closed.values()))
+            yield Step(number, events, tuple(table.entries), on_open, tuple(closed))
 
     @cached_property
     def last_step(self) -> Step:
@@ -130,14 +145,14 @@ def ancestry(table: Sequence[Row], row: Row) -> tuple[Row, ...]:
     return tuple(reversed(chain))
 
 
-def record(problem: Problem, revisit: str, ties: str) -> tuple[Event, ...]:
+def record(problem: Problem, method: Method) -> tuple[Event, ...]:
     """Run the search and keep its events, up to the limit."""
-    search, events = Search(problem, REVISIT[revisit], TIES[ties]), []
+    search, events = Search(problem, method), []
     for event in search.run():
         events.append(event)
         if len(search.table) > MAX_ROWS or len(events) > 50 * MAX_ROWS:
             why = "that is too long to trace; `planner.solve` gives the shortest path"
-            if revisit == "tree":
+            if method.revisit == "tree":
                 why = (
                     "a tree search remembers nothing, so it can go round a cycle for ever; "
                     "choose another rule with `revisit=`"
@@ -148,7 +163,7 @@ def record(problem: Problem, revisit: str, ties: str) -> tuple[Event, ...]:
 
 def shortest(problem: Problem) -> tuple[Row, ...]:
     """The rows along a shortest path, or none. The heuristic must be consistent."""
-    search = Search(problem, REVISIT["never"], TIES["last-in"])
+    search = Search(problem, Method("astar", "never", "last-in"))
     for event in search.run():
         if event.kind == "reached":
             return ancestry(search.table, event.row)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 from random import Random
-from typing import Any, Literal, TypedDict, Unpack, overload
+from typing import Any, Literal, Unpack, overload
 
 from planner.classroom.close_calls import close_paths, close_totals
 from planner.classroom.generating.candidates import CANDIDATES, Candidate
@@ -15,10 +16,11 @@ from planner.classroom.generating.specification import DIFFICULTIES, Specificati
 from planner.classroom.reviewing import findings_of, passes
 from planner.errors import InputError, check_keywords, choice, quote
 from planner.formats.loading import Loaded
-from planner.problems import Graph, Grid, Rules, trace
-from planner.problems.numbers import as_number
+from planner.problems import Graph, Grid, trace
+from planner.problems.numbers import as_number, rounded_down
+from planner.problems.rules import MethodOptions
 from planner.scene import Scene
-from planner.search import REVISIT, TIES, Search, Trace
+from planner.search import Search, Trace
 
 KINDS = (*CANDIDATES, "maze")
 # Candidates are counted, not timed, so that a seed gives the same result on every machine.
@@ -30,15 +32,14 @@ _MOST_CANDIDATES_IF_POSSIBLE = 300_000
 _MAZE_SIZES = dict(zip(DIFFICULTIES, [(8, 6), (16, 12), (32, 24)]))
 
 
-class GenerateOptions(TypedDict, total=False):
+class GenerateOptions(MethodOptions, total=False):
     """The options that `generate` and `class_set` share."""
 
     difficulty: str | None
     expansions: int | tuple[int, int] | str | None
     rows: int | tuple[int, int] | str | None
     teach: str | Sequence[str]
-    revisit: str | None
-    ties: str | None
+    strategy: str | None
 
 
 Seed = int | str
@@ -78,14 +79,18 @@ def generate(
         expansions: The points taken off Open, the goal included: a number, or (low, high).
         rows: The rows of the distance table, in the same way.
         teach: Any of cross-out, reopen and greedy, which the search is to show.
-        revisit: As for `trace`. It is stored with the exercise.
-        ties: As for `trace`. It is stored too.
+        strategy: As for `trace`. It is stored with the exercise, as are the next five.
+        weight: As for `trace`.
+        revisit: As for `trace`.
+        ties: As for `trace`.
+        goal_test: As for `trace`.
+        successors: As for `trace`.
     """
     check_keywords(options, GenerateOptions.__annotations__)
     if choice(kind, KINDS, "kind of exercise") != "maze":
         if size is not None:
             raise InputError("`size=` is for mazes; use `difficulty=`, `expansions=` or `rows=`")
-        return fulfil(Specification.of(kind, **options), seed)
+        return first_of(Specification.of(kind, **options), seed)[1]
     difficulty = options.pop("difficulty", None)
     if any(options.values()):
         raise InputError(
@@ -102,16 +107,20 @@ def _cells(size: Any) -> tuple[int, int]:
     return int(found[1]), int(found[2] or found[1])
 
 
+def first_of(specification: Specification, seed: Seed) -> tuple[Specification, Loaded]:
+    """An exercise that tells wrong methods apart, if the options leave room for one."""
+    examining = replace(specification, examines=True)
+    with suppress(InputError):
+        return examining, fulfil(examining, seed)
+    return specification, fulfil(specification, seed)
+
+
 def fulfil(
     specification: Specification, seed: int | str, patient: bool = False, title: str | None = None
 ) -> Loaded:
     """An exercise that meets the specification. Be `patient` if that is known to be possible."""
     random, misses = Random(f"{specification.kind} {seed}"), Counter[tuple[str, ...]]()
-    rules = {
-        key: value
-        for key in ("revisit", "ties")
-        if (value := getattr(specification.rules, key)) != getattr(Rules, key)
-    }
+    rules = specification.stored_rules()
     patient, reopens = patient or specification.proven, "reopen" in specification.teach
     most = _MOST_CANDIDATES_IF_POSSIBLE if patient else _MOST_CANDIDATES_IF_NEAR
     candidates = CANDIDATES[specification.kind](random, specification.size)
@@ -124,17 +133,24 @@ def fulfil(
             continue
         misses[missed := tuple(specification.misses(search))] += 1
         dull = len(search.path) < min(4, len(search.taken) - 1)
-        if missed or dull or not _is_clear(search, candidate):
+        if (
+            missed
+            or dull
+            or not (_is_clear(search, candidate) and specification.is_telling(search))
+        ):
             continue
-        h = {
-            p: as_number(candidate.unit * candidate.problem.heuristic(p)) for p in candidate.points
-        }
-        stored = rules | ({"heuristic": h} if reopens else {})
+        stored = rules | ({"decimals": 1} if specification.kind == "puzzle" else {})
+        if reopens or specification.gives_h:
+            estimates = {
+                p: candidate.unit * candidate.problem.heuristic(p) for p in candidate.points
+            }
+            stored["heuristic"] = {p: as_number(rounded_down(h, 1)) for p, h in estimates.items()}
         problem = candidate.make(rules=stored, **({"title": title} if title else {}))
         lesson = trace(problem)
         if (
             lesson.rules.decimals == lesson.asked_decimals
             and not any(specification.misses(lesson))
+            and lesson.expanded == search.expanded
             and passes(findings_of(lesson))
         ):
             return problem
@@ -143,22 +159,23 @@ def fulfil(
 
 def _search(candidate: Candidate, specification: Specification) -> Trace | None:
     """None if the search is plainly of no use."""
-    rules, events, taken = specification.rules, [], 0
-    for event in Search(candidate.problem, REVISIT[rules.revisit], TIES[rules.ties]).run():
+    method = specification.rules.method._replace(weight=as_number(specification.rules.weight))
+    events, taken = [], 0
+    for event in Search(candidate.problem, method).run():
         events.append(event)
         if event.kind == "taken":
             taken += 1
             if event.row.point in candidate.doubtful or taken > specification.expansions[1] + 2:
                 return None
-    return (
-        Trace(candidate.problem, rules.revisit, rules.ties, tuple(events))
-        if events[-1].kind == "reached"
-        else None
-    )
+    found = events[-1].kind in ("reached", "found")
+    return Trace(candidate.problem, method, tuple(events)) if found else None
 
 
 def _is_clear(search: Trace, candidate: Candidate) -> bool:
-    if any(close_totals(search.steps(), candidate.margin - 1)):
+    if "depth" in search.strategy.columns:
+        return True
+    close = close_totals(search.steps(), candidate.margin - 1)
+    if any(row.point != rival.point or row.g == rival.g for _, row, rival in close):
         return False
     return candidate.margin == 1 or not any(close_paths(search.steps(), candidate.margin))
 

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from planner.errors import InputError, choice, quote
 from planner.problems import Rules
-from planner.search import REVISIT, TIES, Problem, Search, Trace
-from planner.search.trace import ancestry
+from planner.problems.numbers import as_number
+from planner.search import REVISIT, Method, Problem, Search, Trace
 
 Range = tuple[int, int]
 TOPICS = ("cross-out", "reopen", "greedy")
@@ -30,6 +31,8 @@ class Specification:
     rows: Range
     teach: tuple[str, ...]
     rules: Rules
+    gives_h: bool = False  # whether a grid prints h, so that nobody needs a square root
+    examines: bool = False  # whether a wrong method must give another table
     proven: bool = False  # whether it is one of the standard specifications, which can all be met
 
     @classmethod
@@ -40,8 +43,9 @@ class Specification:
         expansions: Any = None,
         rows: Any = None,
         teach: str | Sequence[str] = (),
-        revisit: str | None = None,
-        ties: str | None = None,
+        gives_h: bool = False,
+        examines: bool = False,
+        **method: Any,
     ) -> "Specification":
         """A specification, checked. A range is a number, a pair, or text such as 6-8."""
         kind = choice(kind, _EXPANSIONS, "kind of exercise")
@@ -59,10 +63,15 @@ class Specification:
             _range(expansions, "expansions") or usual,
             _range(rows, "rows") or _ANY,
             topics,
-            Rules.of({}, revisit=revisit, ties=ties),
+            Rules.of({}, **method),
+            gives_h or (kind == "grid" and str(difficulty).strip().lower() == "easy"),
+            examines,
         )
         specification._check(possible)
-        proven = not (expansions or rows) and specification.rules.revisit == "propagate"
+        proven = (
+            not (expansions or rows)
+            and specification.rules.method._replace(ties="alphabetical") == Method()
+        )
         return replace(
             specification,
             proven=proven,
@@ -74,13 +83,23 @@ class Specification:
 
     def document(self) -> dict[str, Any]:
         """The arguments for `of`."""
-        rules = {"revisit": self.rules.revisit, "ties": self.rules.ties}
-        return {key: getattr(self, key) for key in ("kind", "expansions", "rows", "teach")} | rules
+        own = "kind", "expansions", "rows", "teach", "gives_h", "examines"
+        return {key: getattr(self, key) for key in own} | self._method()
+
+    def _method(self) -> dict[str, Any]:
+        named = self.rules.method._asdict() | {"successors": self.rules.successors}
+        return named | {"weight": as_number(self.rules.weight)}
+
+    def stored_rules(self) -> dict[str, Any]:
+        """The rules that an exercise must carry, as they are not its strategy's defaults."""
+        usual = replace(self, rules=Rules.of({}, strategy=self.rules.strategy))._method()
+        usual["strategy"] = "astar"
+        return {name: value for name, value in self._method().items() if value != usual[name]}
 
     def contradicted_by(self, options: Mapping[str, Any]) -> Iterator[str]:
         """The options that could not have led to this specification, once it was narrowed."""
         given = {name: value for name, value in options.items() if value}
-        own: dict[str, Any] = {name: self.document()[name] for name in ("teach", "revisit", "ties")}
+        own: dict[str, Any] = {"teach": self.teach, **self._method()}
         asked = Specification.of(self.kind, **own | given)
         yield from (name for name in own if asked.document()[name] != own[name])
         for name in given.keys() - own.keys():
@@ -101,6 +120,10 @@ class Specification:
                 "a search writes a row for each point that it expands; raise `rows=` or lower "
                 "`expansions=`"
             )
+        if self.rules.successors == "given" and self.kind != "graph":
+            raise InputError(f'a {self.kind} lists no edges; leave out `successors="given"`')
+        if {"reopen", "greedy"} & set(self.teach) and self.rules.strategy != "astar":
+            raise InputError("reopening and the greedy trap are taught with A*; relax `teach=`")
         for topic, allowed in ("cross-out", revisit.one_row_each), ("reopen", revisit.reopens):
             if topic in self.teach and not allowed:
                 raise InputError(
@@ -136,6 +159,20 @@ class Specification:
         if "greedy" in self.teach and not (trace.path and greedy_cost(trace.problem) > trace.cost):
             yield '`teach="greedy"`'
 
+    def is_telling(self, trace: Trace) -> bool:
+        """Whether a student who orders Open wrongly, or stops too soon, ends with another table."""
+        if not self.examines:
+            return True
+        for other in {"astar", "uniform-cost", "greedy"} - {trace.method.strategy}:
+            method = trace.method._replace(strategy=other, weight=1, ties="alphabetical")
+            events = Search(trace.problem, method).run()
+            added = (event.row[1:3] for event in events if event.kind == "added")
+            if list(islice(added, len(trace.rows) + 1)) == [row[1:3] for row in trace.rows]:
+                return False
+        first_seen = next(row for row in trace.rows if trace.problem.is_goal(row.point))
+        waits = trace.strategy.optimal and trace.method.goal_test == "taken"
+        return self.kind != "graph" or not waits or first_seen.g > trace.cost
+
     def refusal(self, misses: Counter[tuple[str, ...]]) -> InputError:
         """What to relax, from how often each set of options was missed."""
         near: Counter[str] = Counter()
@@ -159,10 +196,5 @@ def _range(value: Any, name: str) -> Range | None:
 
 def greedy_cost(problem: Problem) -> Any:
     """The cost of the path found by always taking the point with the smallest h."""
-    free = replace(problem, successors=lambda point: [(p, 0) for p, _ in problem.successors(point)])
-    search = Search(free, REVISIT["never"], TIES["alphabetical"])
-    *_, last = search.run()
-    return sum(
-        dict(problem.successors(row.parent))[row.point]
-        for row in ancestry(search.table, last.row)[1:]
-    )
+    *_, last = Search(problem, Method("greedy", "closed-set")).run()
+    return last.row.g

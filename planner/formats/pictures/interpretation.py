@@ -31,7 +31,7 @@ from planner.scene.picture import Pixels
 _WORTH_OF_ENDS = 0.06  # as a share of the floor
 _WHOLE = 0.97  # a floor that is this well connected needs no other reading
 _STRICT_LEVEL = 0.78  # leaves out grey markers, tints and lines
-_LAX_LEVEL = 0.28  # takes in walls that glare has made pale
+
 _CLEAR_LEAD = 0.25  # in `_plausibility`
 
 
@@ -130,7 +130,7 @@ def _ways_to_read(shading: Shading, dark: bool, hints: Hints) -> Iterator[tuple[
         ):
             yield version, version.walls() & masks.grown(strict)
     if not shading.is_exact:
-        yield versions[0], versions[0].walls(_LAX_LEVEL)
+        yield versions[0], versions[0].walls(tones.LAX_LEVEL)
 
 
 def _with_coloured_walls(shading: Shading, walls: Bools, dark: bool) -> _Reading | None:

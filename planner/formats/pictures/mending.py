@@ -7,8 +7,8 @@ off, and where one of several must go, the faintest does.
 import numpy as np
 
 from planner.formats.pictures import masks
-from planner.formats.pictures.mazes import Maze
-from planner.formats.pictures.tones import Shading
+from planner.formats.pictures.mazes import Maze, find_maze
+from planner.formats.pictures.tones import LAX_LEVEL, Shading
 from planner.geometry.predicates import Bools, Floats, Ints
 
 _THIN = 3.5  # pixels; thicker walls are never smoothed away
@@ -17,6 +17,8 @@ _MOST_CUTS = 0.3  # if a larger share of the faint lines cuts the floor, they ar
 
 def mended(maze: Maze, shading: Shading) -> Bools:
     """The maze's walls without specks, and with their cracks and faint stretches closed."""
+    if maze.wall_width < _THIN < maze.corridor:
+        maze = _with_pale_strokes(maze, shading)
     parts = masks.pieces(maze.walls)
     walls = parts.mask(parts.sizes >= min(maze.corridor / 5, maze.wall_width + 1))
     doubtful = _cracks(walls, maze) & ~_around_the_doors(maze, maze.corridor / 8)
@@ -24,6 +26,18 @@ def mended(maze: Maze, shading: Shading) -> Bools:
         doubtful |= _faint_walls(walls, shading) & ~_around_the_doors(maze, 0.7 * maze.corridor)
     doubtful &= ~shading.coloured
     return walls | _harmless(walls, doubtful, shading.along, maze.corridor)
+
+
+def _with_pale_strokes(maze: Maze, shading: Shading) -> Maze:
+    """A pencil's line comes and goes. Its pale parts count if they join it up and shut nothing."""
+    inked = shading.walls(LAX_LEVEL) & shading.hairlines() & masks.grown(maze.inside)
+    walls = masks.reached(inked | maze.walls, maze.walls, corners=True)
+    if len(masks.pieces(walls).areas) > 0.8 * len(masks.pieces(maze.walls).areas):
+        return maze
+    fuller = find_maze(walls)
+    if not (fuller and fuller.is_maze and fuller.connected > maze.connected - 0.01):
+        return maze
+    return maze if len(fuller.openings) < min(len(maze.openings), 2) else fuller
 
 
 def _cracks(walls: Bools, maze: Maze) -> Bools:

@@ -17,6 +17,7 @@ from planner.geometry.predicates import Bools, Floats
 from planner.scene.picture import Pixels
 
 USUAL_LEVEL = 0.45  # of the way from the floor's tone to the wall's
+LAX_LEVEL = 0.28  # takes in walls that glare or a light hand has made pale
 _FAINT_LEVEL = 0.14
 _ASIDE = 0.13  # of the distance between the tones
 _LEAST_ASIDE = 38  # JPEG smears colours by nearly this much

@@ -2,17 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib import import_module, util
 from typing import Any, ClassVar, NamedTuple
 
 from planner.errors import InputError
 from planner.problems import Exercise, Lesson
 from planner.render.document import Block
-from planner.render.page.flow import Paper
+from planner.render.page.flow import PAPERS, Paper
 from planner.render.page.graphics import Graphic, Polyline
+from planner.render.page.palette import CLOSED_TINT, CURRENT_TINT, OPEN_TINT, PATH_TINT
 from planner.search import Point, Row, Step
 
 _KINDS: dict[str, type["Diagram"]] = {}
+_MAGNIFICATIONS = (1.8, 1.6, 1.45, 1.3, 1.2, 1.1, 1.0, 0.9)
+
+
+class Crowded(InputError):
+    """The labels do not fit."""
 
 
 class View(NamedTuple):
@@ -24,9 +31,19 @@ class View(NamedTuple):
 
     @classmethod
     def at(cls, lesson: Lesson, step: Step) -> "View":
-        if step.events[0].kind == "reached":
+        if step.ends_at_a_goal:
             return cls(step, None, tuple(lesson.path))
         return cls(step, step.taken, ())
+
+    def tints(self) -> dict[Point, str]:
+        """The colour of each point that the search has met. Open shows only while it goes on."""
+        waiting = () if self.path else self.step.open
+        return (
+            {row.point: OPEN_TINT for row in waiting}
+            | {row.point: CLOSED_TINT for row in self.step.closed}
+            | dict.fromkeys(self.path, PATH_TINT)
+            | ({self.current.point: CURRENT_TINT} if self.current else {})
+        )
 
     def edges(self) -> Iterator[tuple[Point, Point, bool]]:
         """The edges that the table holds, and whether each was written just now."""
@@ -50,10 +67,10 @@ class Diagram(ABC):
     """A subclass draws the exercises whose `kind` is its own."""
 
     kind: ClassVar[str]
-    legend: ClassVar[str] = ""  # how to read it, and what to write in it
 
     width: float
     height: float
+    legend = ""  # how to read it, and what to write in it
 
     def __init_subclass__(cls) -> None:
         _KINDS[cls.kind] = cls
@@ -85,9 +102,17 @@ class Diagram(ABC):
         return "table"
 
     @classmethod
-    def of(cls, lesson: Lesson, width: float, least_height: float = 0) -> "Diagram":
-        height = max(least_height, cls.natural_height(lesson.exercise))
-        return cls(lesson, lesson.exercise, width, height)
+    def of(cls, lesson: Lesson, width: float) -> "Diagram":
+        return cls(lesson, lesson.exercise, width, cls.natural_height(lesson.exercise))
+
+    @classmethod
+    def magnified(cls, lesson: Lesson, width: float, height: float) -> tuple["Diagram", float]:
+        """The picture as small as its labels allow, and the scale at which it fills a room."""
+        for scale in _MAGNIFICATIONS:
+            with suppress(Crowded):
+                return cls(lesson, lesson.exercise, width / scale, height / scale), scale
+        diagram = cls.of(lesson, PAPERS["a4"].line)
+        return diagram, min(width / diagram.width, height / diagram.height)
 
     @classmethod
     def exhibit(cls, lesson: Lesson, paper: Paper, distances: str | None) -> Exhibit:

@@ -3,16 +3,17 @@
 from collections import Counter
 from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
 
-from planner.errors import InputError
 from planner.geometry.predicates import Floats, norm
 from planner.problems import Graph, Lesson
 from planner.problems.numbers import plain
-from planner.render.diagrams.diagram import Diagram, View
-from planner.render.diagrams.graph_layout import lay_out
+from planner.render.diagrams.diagram import Crowded, Diagram, View
+from planner.render.diagrams.graph_layout import fitted_to, lay_out
+from planner.render.page.flow import PAPERS
 from planner.render.page.fonts import text_width
 from planner.render.page.graphics import (
     Area,
@@ -28,17 +29,16 @@ from planner.render.page.graphics import (
 from planner.render.page.labels import FORBIDDEN, Placer
 from planner.render.page.palette import (
     CURRENT,
-    CURRENT_TINT,
     INK,
     MUTED,
+    OPEN_TINT,
     PAPER,
     PATH,
-    PATH_TINT,
-    SHADE,
 )
 from planner.search import Point
 
 MAX_NODES, MAX_EDGES = 40, 100
+_LAYOUTS: WeakKeyDictionary[Graph, Floats] = WeakKeyDictionary()
 _ALONG = np.linspace(0, 1, 41)[:, None]
 
 
@@ -59,20 +59,20 @@ class GraphDiagram(Diagram):
 
     def __init__(self, lesson: Lesson, graph: Graph, width: float, height: float) -> None:
         self.graph, self.width = graph, width
-        guided = lesson.heuristic != "zero"
+        guided = lesson.strategy.informed and lesson.heuristic != "zero"
         self._h = {
             p: f"h={plain(lesson.problem.heuristic(p))}" if guided else "" for p in graph.points
         }
         self._size = 9.0 if len(graph.points) <= 14 else 7.5
         sizes = np.array([self._node_size(point) for point in graph.points])
-        centres, clutter = lay_out(graph, sizes, width, height)
+        centres, clutter = fitted_to(graph, self._on_the_sheet(), sizes, width, height)
         if clutter >= 900:
-            raise InputError(
+            raise Crowded(
                 "the graph is too crowded to draw legibly; use fewer points or shorter names, "
                 "or `planner.solve`"
             )
         extent = np.ptp(centres, axis=0)
-        self.height = float(extent[1] + sizes[:, 1].max() + 12)
+        self.height = min(height, float(extent[1] + sizes[:, 1].max() + 12))
         centres += (np.array([width, self.height]) - extent) / 2
         self.at = dict(zip(graph.points, polyline(centres)))
         self._sizes = dict(zip(graph.points, sizes.tolist()))
@@ -86,11 +86,21 @@ class GraphDiagram(Diagram):
         self._entrance = self._way_in()
         self._costs = self._place_costs()
 
-    def _node_size(self, point: Point) -> tuple[float, float]:
+    def _on_the_sheet(self) -> Floats:
+        """One layout serves every paper, strategy and slide, so students know the picture again."""
+        graph = self.graph
+        if graph not in _LAYOUTS:
+            sizes = np.array([self._node_size(point, "h=000") for point in graph.points])
+            _LAYOUTS[graph] = lay_out(graph, sizes, PAPERS["a4"].line, self.natural_height(graph))[
+                0
+            ]
+        return _LAYOUTS[graph]
+
+    def _node_size(self, point: Point, estimate: str | None = None) -> tuple[float, float]:
         height = 1.25 * self._size + 1.6 * (point in self.graph.goals)
         widest = max(
             text_width(str(point), self._size, True),
-            text_width(self._h[point], self._size - 1.5) + 1,
+            text_width(estimate or self._h[point], self._size - 1) + 0.5,
         )
         return max(height, widest + 3 + 1.6 * (point in self.graph.goals)), height
 
@@ -199,24 +209,20 @@ class GraphDiagram(Diagram):
             )
         for text in self._costs.values():
             graphics += backed(text)
-        fills = dict.fromkeys((row.point for row in view.step.closed), SHADE) if view else {}
-        fills |= dict.fromkeys(path, PATH_TINT)
-        if view and view.current:
-            fills[view.current.point] = CURRENT_TINT
+        fills = view.tints() if view else {}
+        waiting = {point for point, tint in fills.items() if tint == OPEN_TINT}
         for point, (x, y) in self.at.items():
             graphics.append(
                 Area(
                     (self._outline(point),),
                     fills.get(point, PAPER),
                     INK,
-                    0.6 if point in path else 0.3,
+                    0.6 if point in path or point in waiting else 0.3,
                 )
             )
             if point in self.graph.goals:
                 graphics.append(Area((self._outline(point, 0.9),), None, INK, 0.3))
             lift = 0.19 * self._size if self._h[point] else 0
             graphics.append(Text(x, y - lift, str(point), self._size, True, "centre"))
-            graphics.append(
-                Text(x, y + lift + 0.2, self._h[point], self._size - 1.5, align="centre")
-            )
+            graphics.append(Text(x, y + lift + 0.2, self._h[point], self._size - 1, align="centre"))
         return graphics

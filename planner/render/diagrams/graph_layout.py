@@ -14,9 +14,7 @@ _TRIES, _MOVES = 12, 900
 
 def lay_out(graph: Graph, sizes: Floats, width: float, height: float) -> tuple[Floats, float]:
     """The nodes' centres, and how cramped they are: 1000 or more if some are too close."""
-    number = {point: i for i, point in enumerate(graph.points)}
-    pairs = sorted({(number[a], number[b]) for a, b, _ in graph.edges if a != b})
-    links = np.unique(np.sort(np.array(pairs, int).reshape(-1, 2), axis=1), axis=0)
+    links = _links(graph)
     room = np.array([width, height]) - sizes.max(0) - 12
 
     def judged(xy: Floats, stretch: float) -> tuple[Floats, float]:
@@ -29,20 +27,41 @@ def lay_out(graph: Graph, sizes: Floats, width: float, height: float) -> tuple[F
         for stretch in 1, 3:
             if (layout := judged(given, stretch))[1] < 1000:
                 return layout
-    proposals = _proposals(len(number), links, number[graph.start])
+    proposals = _proposals(len(graph.points), links, graph.points.index(graph.start))
     best = sorted((judged(xy, 2.5) for xy in proposals), key=lambda layout: layout[1])[:3]
     return min(
         (_untangled(*layout, sizes, links, room) for layout in best), key=lambda layout: layout[1]
     )
 
 
+def fitted_to(
+    graph: Graph, centres: Floats, sizes: Floats, width: float, height: float
+) -> tuple[Floats, float]:
+    """A layout squeezed into less room, with its nodes nudged apart if need be; and its clutter."""
+    links, room = _links(graph), np.array([width, height]) - sizes.max(0) - [12, 4]
+    scales = np.minimum(room / np.maximum(np.ptp(centres, axis=0), 1e-9), 1)
+    centres = centres * scales
+    clutter = _clutter(centres, sizes, links)
+    if (room <= 0).any():
+        return centres, np.inf
+    return (
+        (centres, clutter) if clutter < 900 else _untangled(centres, clutter, sizes, links, room, 4)
+    )
+
+
+def _links(graph: Graph) -> Ints:
+    number = {point: i for i, point in enumerate(graph.points)}
+    pairs = [sorted((number[a], number[b])) for a, b, _ in graph.edges if a != b]
+    return np.unique(np.array(pairs, int).reshape(-1, 2), axis=0)
+
+
 def _untangled(
-    centres: Floats, clutter: float, sizes: Floats, links: Ints, room: Floats
+    centres: Floats, clutter: float, sizes: Floats, links: Ints, room: Floats, furthest: float = 90
 ) -> tuple[Floats, float]:
     """A proposal knows nothing of the page or the labels, so move single nodes where that helps."""
     random = Random(0)
     for _ in range(_MOVES):
-        node, reach = int(random.random() * len(centres)), 90 * random.random() ** 2
+        node, reach = int(random.random() * len(centres)), furthest * random.random() ** 2
         trial = centres.copy()
         trial[node] = np.clip(
             trial[node] + [reach * (2 * random.random() - 1) for _ in "xy"], 0, room

@@ -8,22 +8,27 @@ from planner.problems import Grid, Lesson
 from planner.problems.grid import cell_name
 from planner.problems.letters import letters
 from planner.problems.numbers import plain
-from planner.render.diagrams.diagram import Diagram, View
+from planner.render.diagrams.diagram import Crowded, Diagram, View
 from planner.render.page.graphics import Graphic, Polyline, Text, arrow, box, fitted
-from planner.render.page.palette import CURRENT_TINT, INK, MUTED, PAPER, PATH, PATH_TINT, SHADE
+from planner.render.page.palette import (
+    INK,
+    MUTED,
+    PAPER,
+    PATH,
+    TERRAIN,
+)
 from planner.search import Point, Row
+from planner.text import listed
 
 MAX_SIDE = 20
+_SMALLEST_CELL = 11.0
+_CORNERS = {"g": "top left", "h": "top right", "f": "bottom right", "depth": "bottom right"}
 _GUTTER = 6.0
 _BLOCKED = "#4a4e57"
 
 
 class GridDiagram(Diagram):
     kind = "grid"
-    legend = (
-        "In each cell g goes at the top left, h at the top right and f at the bottom right, with "
-        "an arrow to the parent. S is the start and G a goal."
-    )
 
     @staticmethod
     def limits(grid: Grid) -> list[tuple[int, int, str]]:
@@ -35,7 +40,7 @@ class GridDiagram(Diagram):
 
     @staticmethod
     def usual_layout(lesson: Lesson) -> str:
-        return "lists"
+        return "order"
 
     def __init__(self, lesson: Lesson, grid: Grid, width: float, height: float) -> None:
         self.lesson, self.grid, self.width = lesson, grid, width
@@ -43,6 +48,13 @@ class GridDiagram(Diagram):
         self.cell = min(18, (width - 2 * _GUTTER) / columns, (height - _GUTTER - 1) / rows)
         self.height = _GUTTER + rows * self.cell + 1
         self._left = (width - columns * self.cell) / 2
+        if self.cell < _SMALLEST_CELL and height < self.natural_height(grid):
+            raise Crowded("the grid has too many cells for this room")
+        places = [f"{name} at the {_CORNERS[name]}" for name in lesson.columns if name in _CORNERS]
+        self.legend = (
+            f"S is the start and G a goal. In each cell, write {listed(places)}, with an arrow to "
+            "the parent."
+        )
 
     def _bounds(self, row: int, column: int, inset: float = 0) -> tuple[float, float, float, float]:
         x, y = self._left + column * self.cell, _GUTTER + row * self.cell
@@ -57,15 +69,17 @@ class GridDiagram(Diagram):
 
     def draw(self, view: View | None) -> list[Graphic]:
         grid, graphics = self.grid, list[Graphic]()
-        fills: dict[Point, str] = dict.fromkeys(grid.cells, PAPER)
+        fills = {point: PAPER if grid.factor(point) == 1 else TERRAIN for point in grid.cells}
         best: dict[Point, Row] = {}
         if view:
-            best = {row.point: row for row in sorted(view.step.rows, key=lambda row: row.g)[::-1]}
-            fills |= {row.point: SHADE for row in view.step.closed} | dict.fromkeys(
-                view.path, PATH_TINT
-            )
-            if view.current:
-                fills[view.current.point] = CURRENT_TINT
+            fills |= view.tints()
+            # Of a cell's rows: the one in play, else the one that closed it, else the shortest.
+            rows = sorted(view.step.rows, key=lambda row: row.g)[::-1]
+            closed = [view.step.table[row.number].row for row in view.step.closed]
+            on_path = self.lesson.path_rows if view.path else ()
+            in_play = [view.current] if view.current else []
+            standing = (row for row in [*rows, *closed, *on_path, *in_play] if not row.crossed_out)
+            best = {row.point: row for row in standing}
         for r, cells in enumerate(grid.rows):
             graphics.append(
                 Text(
@@ -89,7 +103,7 @@ class GridDiagram(Diagram):
         return graphics
 
     def _contents(self, point: Point, row: Row | None, on_path: bool) -> list[Graphic]:
-        size = min(8, 0.62 * self.cell)
+        size = min(9, 0.66 * self.cell)
         x0, y0, x1, y1 = self._bounds(*self.grid.cells[point], 0.06 * self.cell)
         top, bottom = y0 + 0.17 * size, y1 - 0.17 * size
 
@@ -98,13 +112,25 @@ class GridDiagram(Diagram):
             return fitted(Text(x, y, text, size, bold, align), 0.42 * self.cell)
 
         graphics: list[Graphic] = []
+        x, y = self._centre(point)
+        factor = self.grid.factor(point)
         if point == self.grid.start or point in self.grid.goals:
-            tag = corner(x0, bottom, "S" if point == self.grid.start else "G", True)
-            graphics += [box(tag.bounds(0.5), INK), tag._replace(colour=PAPER)]
-        if row or isinstance(self.lesson.heuristic, Mapping):
+            letter = "S" if point == self.grid.start else "G"
+            graphics.append(box(self._bounds(*self.grid.cells[point], 0.45), None, INK, 0.9))
+            if row:
+                tag = Text(x0 + 0.2, y1 - 0.13 * self.cell, letter, 0.85 * self.cell, True)
+                graphics += [box(tag.bounds(0.5), INK), tag._replace(colour=PAPER)]
+            else:
+                graphics.append(Text(x, y, letter, 1.25 * self.cell, True, "centre"))
+        elif factor != 1:
+            graphics.append(corner(x0, bottom, f"×{plain(factor)}"))
+        columns = self.lesson.columns
+        if "h" in columns and (row or isinstance(self.lesson.heuristic, Mapping)):
             graphics.append(corner(x1, top, plain(self.lesson.problem.heuristic(point))))
-        if row:
-            graphics += [corner(x0, top, plain(row.g)), corner(x1, bottom, plain(row.f), True)]
+        if row and "g" in columns:
+            graphics.append(corner(x0, top, plain(row.g)))
+        if row and ("f" in columns or "depth" in columns):
+            graphics.append(corner(x1, bottom, plain(row.f), True))
         if row and row.parent is not None:
             (x, y), (px, py) = self.route(point, row.parent)
             dx, dy = 0.14 * (px - x), 0.14 * (py - y)

@@ -7,11 +7,10 @@ from typing import Any, cast
 import numpy as np
 import shapely
 
-from planner.errors import InputError
 from planner.geometry.predicates import XY, Floats, norm
 from planner.geometry.shapes import vertices_of
 from planner.problems import Lesson, LetteredScene
-from planner.render.diagrams.diagram import Diagram, Exhibit, View
+from planner.render.diagrams.diagram import Crowded, Diagram, Exhibit, View
 from planner.render.diagrams.scene_distances import beneath, distance_tables, settle
 from planner.render.page.flow import Paper
 from planner.render.page.graphics import (
@@ -153,7 +152,7 @@ class SceneDiagram(Diagram):
         costs += 25 * shapely.intersects(self._lines, leaders)
         placed, cost = self._placer.place(text, spots, costs)
         if cost >= FORBIDDEN:
-            raise InputError(
+            raise Crowded(
                 f"the scene is too crowded near {point} to letter on one page; spread or "
                 "simplify the shapes, or use `planner.solve`"
             )
@@ -199,6 +198,8 @@ class SceneDiagram(Diagram):
                 *self._lengths,
                 Line(tuple(self.at[point] for point in view.path), 1.0, PATH),
             ]
+        if view and not view.path:
+            graphics += [disc(self.at[p], 1.25, tint, INK, 0.2) for p, tint in view.tints().items()]
         graphics += self._letters
         for point, (x, y) in self.at.items():
             if point == self.lettered.start:
@@ -207,6 +208,4 @@ class SceneDiagram(Diagram):
                 graphics += [disc((x, y), 1.6, PAPER, INK, 0.4), disc((x, y), 0.6, INK)]
             else:
                 graphics.append(disc((x, y), 0.5, INK))
-        if view and view.current:
-            graphics.append(disc(self.at[view.current.point], 1.1, CURRENT))
         return graphics

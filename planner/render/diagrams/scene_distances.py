@@ -62,7 +62,7 @@ def beneath(lesson: Lesson, scene: LetteredScene, way: str, width: float) -> Ite
     if way == "coordinates":
         pairs = [Word(f"{p} ({', '.join(map(plain, scene.position(p)))})") for p in _spots(scene)]
         yield Paragraph([Word(f"{_in_unit('Coordinates', scene)}.", True), *pairs], 8, True)
-    if isinstance(lesson.heuristic, Mapping):
+    if lesson.strategy.informed and isinstance(lesson.heuristic, Mapping):
         values = [Word(f"{p}: {plain(lesson.problem.heuristic(p))}") for p in scene.points]
         yield Paragraph([Word("Heuristic h.", True), *values], 8, True)
 
@@ -74,17 +74,18 @@ def _check_bar(unit: str, width: float) -> Figure:
     for i in range(ticks + 1):
         x = 0.2 + i * step
         graphics.append(rule(x, 1.2 if i in (0, ticks) else 1.9, x, 3, 0.2))
-    note = (
-        f"Measure with a ruler, to {'1/32 in' if unit == 'in' else '1 mm'}. Print at 100%: "
-        f"this bar must be {length / MILLIMETRES[unit]:g} {unit} long."
-    )
-    return Figure([*graphics, Text(length + 3, 2.1, note, 7.5)], width, 4)
+    note = f"Print at 100%: this bar must be {length / MILLIMETRES[unit]:g} {unit} long."
+    return Figure([*graphics, Text(length + 3, 2.1, note, 7.5)], width, 4, true_scale=True)
 
 
 def distance_tables(lesson: Lesson, scene: LetteredScene, width: float) -> Iterator[Block]:
     """Every pair is listed, so the table does not tell which are in sight of each other."""
     spots, decimals = _spots(scene), lesson.rules.decimals
-    gives_h = isinstance(lesson.heuristic, str) and lesson.heuristic != "zero"
+    gives_h = (
+        isinstance(lesson.heuristic, str)
+        and lesson.heuristic != "zero"
+        and lesson.strategy.informed
+    )
 
     def length(a: Point, b: Point) -> Decimal:
         return half_up(scene.distance(a, b), decimals)

@@ -85,11 +85,11 @@ class Flow:
         self.width, self.depth = size.line, size.depth
         self._pages: list[list[Graphic]] = [[]]
         self._held: list[Graphic] = []
-        self.y = self._held_height = 0.0
+        self.y = self.held_height = 0.0
 
     @property
     def room(self) -> float:
-        return self.depth - self.y - self._held_height
+        return self.depth - self.y - self.held_height
 
     def new_page(self) -> None:
         self._pages.append([])
@@ -101,15 +101,15 @@ class Flow:
 
     def hold(self, graphics: Iterable[Graphic], height: float) -> None:
         """Keep something back, to go on the same page as what is added next."""
-        self._held += moved(graphics, 0, self._held_height)
-        self._held_height += height
+        self._held += moved(graphics, 0, self.held_height)
+        self.held_height += height
 
     def add(self, graphics: Iterable[Graphic], height: float, after: float = 0) -> None:
         self.need(height)
         self.hold(graphics, height)
         self._pages[-1] += moved(self._held, MARGIN, MARGIN + self.y)
-        self.y += self._held_height + after
-        self._held, self._held_height = [], 0.0
+        self.y += self.held_height + after
+        self._held, self.held_height = [], 0.0
 
     def pages(self) -> Iterator[Page]:
         width, height = self.size

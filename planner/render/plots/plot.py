@@ -13,7 +13,7 @@ from planner.errors import InputError
 from planner.geometry.predicates import Floats
 from planner.geometry.shapes import vertices_of
 from planner.render.page.fonts import FAMILY, families
-from planner.render.page.palette import CURRENT, CURRENT_TINT, FAINT, INK, OBSTACLE, PAPER, PATH
+from planner.render.page.palette import CURRENT, FAINT, INK, MARGIN_TINT, OBSTACLE, PAPER, PATH
 from planner.render.page.printing import figure_bytes, house_style
 from planner.render.plots.centring import CENTRED, centre_line
 from planner.render.plots.chart import Chart, chart_of
@@ -132,7 +132,7 @@ def _draw_obstacles(ax: Axes, scene: Scene, chart: Chart) -> None:
 
     if scene.clearance:
         margin = silhouette(domain.space, within=domain.bare)
-        add(margin.fill, facecolors=CURRENT_TINT, edgecolors="none", zorder=0.9)
+        add(margin.fill, facecolors=MARGIN_TINT, edgecolors="none", zorder=0.9)
         add(
             margin.outlines,
             facecolors="none",
@@ -140,7 +140,7 @@ def _draw_obstacles(ax: Axes, scene: Scene, chart: Chart) -> None:
             linewidths=weight / 2,
             zorder=0.9,
         )
-        ax.plot([], [], color=CURRENT_TINT, linewidth=7, label="Clearance")
+        ax.plot([], [], color=MARGIN_TINT, linewidth=7, label="Clearance")
     bare = silhouette(domain.bare, frame)
     add(bare.fill, facecolors=shade, edgecolors="none", zorder=1)
     add(bare.outlines, facecolors="none", edgecolors=INK, linewidths=weight, zorder=1.5)

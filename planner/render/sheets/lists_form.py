@@ -6,42 +6,48 @@ from planner.problems import Lesson
 from planner.render.document import Block, Column, Table, TableRow
 from planner.render.page.flow import Paper, Word, typeset
 from planner.render.sheets.table_form import with_spare
+from planner.render.wording import score_name
 from planner.search import Step
 
 _SIZE = 8.0
-_COLUMNS = [
-    Column("Step", share=0.055),
-    Column("Taken", share=0.135),
-    Column("Open afterwards, each with its total f", share=0.48),
-    Column("Closed", share=0.329),
-]
+
+
+def _columns(lesson: Lesson) -> list[Column]:
+    return [
+        Column("Step", share=0.055),
+        Column("Taken", share=0.135),
+        Column(f"Open afterwards, each with its {score_name(lesson)}", share=0.48),
+        Column("Closed", share=0.329),
+    ]
 
 
 def open_words(lesson: Lesson, step: Step) -> list[Word]:
-    """Open, smallest total first, with what this step changed in bold."""
+    """Open in the order of taking, with what this step changed in bold."""
     changed = {event.row.number for event in step.events if event.kind in ("added", "lowered")}
-    return [Word(f"{row.point} ({lesson.show(row.f)})", row.number in changed) for row in step.open]
+    return [
+        Word(f"{row.point} ({lesson.show_score(row)})", row.number in changed) for row in step.open
+    ]
 
 
 def closed_words(step: Step) -> list[Word]:
-    return [Word(str(row.point), row == step.taken) for row in step.closed]
+    return [Word(str(row.point), row is step.taken) for row in step.closed]
 
 
 def lists_form(lesson: Lesson, filled: bool, paper: Paper) -> Iterator[Block]:
-    rows = [_row(lesson, step) for step in lesson.steps()]
+    columns, rows = _columns(lesson), [_row(lesson, step) for step in lesson.steps()]
     if filled:
-        yield Table(_COLUMNS, rows, _SIZE)
+        yield Table(columns, rows, _SIZE)
         return
     # Equal rows give nothing away.
     tallest = max(
         typeset(cell, column.share * paper.line - 3, _SIZE, 1.8)[1] + 1.6
         for row in rows
-        for cell, column in zip(row.cells, _COLUMNS)
+        for cell, column in zip(row.cells, columns)
     )
     first = TableRow([[Word("0")], [], [Word(str(lesson.exercise.start))], []])
-    blanks = [TableRow([[]] * len(_COLUMNS), True)] * with_spare(len(rows) - 1, 2)
+    blanks = [TableRow([[]] * len(columns), True)] * with_spare(len(rows) - 1, 2)
     yield Table(
-        _COLUMNS, [first, *blanks], _SIZE, max(9, tallest), spare=len(blanks) + 1 - len(rows)
+        columns, [first, *blanks], _SIZE, max(9, tallest), spare=len(blanks) + 1 - len(rows)
     )
 
 

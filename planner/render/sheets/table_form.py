@@ -4,12 +4,13 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 
 from planner.problems import Lesson
-from planner.render.document import Block, Box, Boxes, Column, Table, TableRow
-from planner.render.page.flow import Paper, Word, typeset
+from planner.render import wording
+from planner.render.document import Block, Box, Boxes, Column, Document, Paragraph, Table, TableRow
+from planner.render.page.flow import PAPERS, Paper, Word, typeset, words
 from planner.render.tables import struck_out
 from planner.search import Entry, Point
 
-_FORM_STEP = 6
+_FORM_STEP = 4
 
 
 def table_form(lesson: Lesson, filled: bool, paper: Paper) -> Iterator[Block]:
@@ -20,6 +21,16 @@ def table_form(lesson: Lesson, filled: bool, paper: Paper) -> Iterator[Block]:
         rows = [TableRow([[]] * len(lesson.columns))] * with_spare(len(lesson.rows))
         spare = len(rows) - len(lesson.rows) - 1
         yield distance_table(lesson, [], ())._replace(rows=rows, spare=spare)
+
+
+def table_document(lesson: Lesson) -> Document:
+    """The finished table and the answer, with nothing else."""
+    said = [f"Answer: {wording.answer(lesson)}", *wording.notes(lesson)]
+    blocks: list[Block] = [
+        distance_table(lesson, lesson.table, ())._replace(may_halve=False),
+        *(Paragraph(words(text)) for text in said),
+    ]
+    return Document(PAPERS["a4"], wording.title(lesson), blocks)
 
 
 def with_spare(needed: int, step: int = _FORM_STEP) -> int:
@@ -75,9 +86,10 @@ def open_and_closed(lesson: Lesson) -> tuple[list[Word], list[Word]]:
 def _boxes(lesson: Lesson, filled: bool, paper: Paper) -> Boxes:
     opened, closed = open_and_closed(lesson)
     if filled:
-        return Boxes([Box("Open", opened), Box("Closed", closed)], 10)
+        return Boxes([Box("Open", opened), Box("Closed", closed)], 10, True)
     height = room_to_write(max(opened, closed, key=len), paper.line / 2)
-    return Boxes([Box("Open", [Word(str(lesson.exercise.start))]), Box("Closed", [])], height)
+    start = [Word(str(lesson.exercise.start))]
+    return Boxes([Box("Open", start), Box("Closed", [])], height, True)
 
 
 def room_to_write(items: Sequence[Word], width: float) -> float:

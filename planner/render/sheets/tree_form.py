@@ -26,17 +26,18 @@ from planner.render.page.graphics import (
 )
 from planner.render.page.palette import INK, MUTED, PAPER, PATH, PATH_TINT
 from planner.render.sheets.table_form import room_to_write
+from planner.render.wording import score_name, score_of, sum_for_f
 from planner.search import Entry
 
 _NODE_HEIGHT = 8.2
 _SMALLEST = 0.62  # below this scale the figures fall under 4.5 points
 _USUAL = 0.85  # a tree shrinks this far so as not to start a page
 _KEY_LEGEND = (
-    "Each edge carries its cost, and each node its h and f. The black numbers give the order of "
+    "Each edge carries its cost, and each node its {}. The black numbers give the order of "
     "expansion; replaced entries and dead ends are struck through; the final path is bold."
 )
 _SHEET_LEGEND = (
-    "In the tree, write each edge's cost, and h and f at each node. Number the nodes as you expand "
+    "In the tree, write each edge's cost, and each node's {}. Number the nodes as you expand "
     "them, strike through replaced entries and dead ends, and mark the final path."
 )
 
@@ -121,11 +122,13 @@ class Tree:
         return edges + labels + nodes
 
     def _figures(self, entry: Entry) -> list[Word]:
-        cells = self.lesson.cells(entry)
-        first, *lowered = cells["f"]
-        totals = [f"f={first}", *lowered]
-        old = [Word(total, struck=True) for total in totals[:-1]]
-        return [Word(f"h={cells['h'][0]} "), *old, Word(totals[-1])]
+        """Its score, after any that it had before: 393 = 140 + 253."""
+        lesson, row = self.lesson, entry.row
+        old = [Word(lesson.show_score(v), struck=True) for v in entry.versions[:-1] if v.f != row.f]
+        if "f" not in lesson.columns:
+            return [*old, Word(score_of(lesson, row))]
+        parts = sum_for_f(lesson, lesson.show(row.g), lesson.show(row.h))
+        return [*old, Word(f"{lesson.show(row.f)} = {parts}")]
 
     def _node(self, entry: Entry, at: XY, on_path: bool) -> list[Graphic]:
         (x, y), dropped = at, entry.row.crossed_out or entry.dead_end
@@ -164,15 +167,16 @@ def tree_form(lesson: Lesson, filled: bool, paper: Paper) -> Iterator[Block]:
             f"a tree of {len(lesson.rows)} nodes this shape does not fit a page; use "
             '`layout="table"` or `layout="lists"`'
         )
-    caption = "Visited, in order, each with its score f"
-    visited = [Word(f"{row.point} ({lesson.show(row.f)})") for row in lesson.taken]
+    caption = f"Closed, in order, each with its {score_name(lesson)}"
+    score = f"f = {sum_for_f(lesson, 'g', 'h')}" if "f" in lesson.columns else score_name(lesson)
+    visited = [Word(f"{row.point} ({lesson.show_score(row)})") for row in lesson.taken]
     if filled:
         yield Boxes([Box(caption, visited)], 8)
         yield Heading("Search tree")
         yield Figure(tree.draw(), tree.width, tree.height, scale(tree))
-        yield Paragraph(words(_KEY_LEGEND), 7.5)
+        yield Paragraph(words(_KEY_LEGEND.format(score)), 7.5)
     else:
         yield Boxes([Box(caption, [])], room_to_write(visited, paper.line))
-        yield Paragraph(words(_SHEET_LEGEND), 7.5)
-        height = min(paper.depth - 15, 30 * math.ceil(1.2 * tree.height * scale(tree) / 30))
+        yield Paragraph(words(_SHEET_LEGEND.format(score)), 7.5)
+        height = min(paper.depth - 15, 20 * math.ceil(1.1 * tree.height * scale(tree) / 20))
         yield Boxes([Box("Search tree", [])], height)

@@ -1,23 +1,45 @@
 """What a worksheet and its key say: one document, blank or filled in."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
+from string import ascii_lowercase
 
-from planner.errors import InputError, choice
-from planner.problems import Lesson
+from planner.errors import InputError, choice, quote
+from planner.problems import Lesson, trace
+from planner.render import instructions as told
 from planner.render import wording
 from planner.render.diagrams.diagram import View, diagram_for
-from planner.render.document import Blanks, Block, Document, Figure, Paragraph, Title
-from planner.render.page.flow import PAPERS, Paper, words
+from planner.render.document import (
+    Blanks,
+    Block,
+    Column,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    Steps,
+    Table,
+    TableRow,
+    Title,
+)
+from planner.render.page.flow import PAPERS, Paper, Word, words
+from planner.render.questions import questions
 from planner.render.sheets.lists_form import lists_form
+from planner.render.sheets.order_form import order_form
+from planner.render.sheets.question_form import question_form
 from planner.render.sheets.table_form import table_form
 from planner.render.sheets.tree_form import tree_form
+from planner.text import chain, text_of
 
 LAYOUTS: dict[str, Callable[[Lesson, bool, Paper], Iterator[Block]]] = {
     "table": table_form,
     "lists": lists_form,
     "tree": tree_form,
+    "order": order_form,
 }
+AMOUNTS = ("none", "short", "full")
 MAX_ROWS, MAX_STEPS = 1000, 400
+_SMALL = 8
 
 
 def check_length(lesson: Lesson) -> None:
@@ -29,51 +51,162 @@ def check_length(lesson: Lesson) -> None:
 
 
 class Worksheet:
-    """The documents for one lesson. Options are those of `worksheet`."""
+    """One exercise with its figure: a part for each lesson, and then any questions.
+
+    Options are those of `worksheet`.
+    """
 
     def __init__(
         self,
-        lesson: Lesson,
-        *,
+        *parts: Lesson,
         layout: str | None = None,
         paper: str = "a4",
         distances: str | None = None,
+        instructions: str | None = None,
+        ask: str | Sequence[str] = (),
     ) -> None:
-        drawing = diagram_for(lesson.exercise)
-        check_length(lesson)
-        self.lesson = lesson
-        self.layout = choice(layout or drawing.usual_layout(lesson), LAYOUTS, "layout")
-        self.exhibit = drawing.exhibit(lesson, PAPERS[choice(paper, PAPERS, "paper")], distances)
+        drawing = diagram_for(parts[0].exercise)
+        for lesson in parts:
+            check_length(lesson)
+        self.parts, self._instructions = list(parts), _amount_or_text(instructions or "full")
+        self._layouts = [
+            choice(layout or drawing.usual_layout(p), LAYOUTS, "layout") for p in parts
+        ]
+        # The figure gives h if anything on the sheet needs it.
+        self.shown = next((part for part in parts if part.strategy.informed), parts[0])
+        if ask and not self.shown.strategy.informed:
+            self.shown = trace(self.shown, strategy="greedy", revisit="closed-set")
+        self.questions = questions(self.shown, ask)
+        if len(parts) + len(self.questions) > len(ascii_lowercase):
+            raise InputError("a question can have up to 26 parts; ask fewer")
+        size = PAPERS[choice(paper, PAPERS, "paper")]
+        self.exhibit = drawing.exhibit(self.shown, size, distances)
+
+    @property
+    def title(self) -> str:
+        if len(self.parts) == 1:
+            return wording.title(self.parts[0])
+        own = self.shown.exercise.title
+        return own if own and "A*" not in own else "Search strategies"
+
+    def figure(self, view: View | None = None) -> Figure:
+        diagram, by_ruler = self.exhibit.diagram, self.exhibit.distances == "ruler"
+        return Figure(diagram.draw(view), diagram.width, diagram.height, true_scale=by_ruler)
 
     def document(
         self, filled: bool, student: str | None = None, code: str | None = None
     ) -> Document:
-        lesson, exhibit, diagram = self.lesson, self.exhibit, self.exhibit.diagram
-        title = wording.title(lesson) + ": solution" * filled
-        view = View(lesson.last_step, None, tuple(lesson.path)) if filled else None
-        blocks: list[Block] = [
-            Title(title, student or (None if filled else ""), code),
-            Figure(diagram.draw(view), diagram.width, diagram.height),
-            *exhibit.beneath,
-            *(Paragraph(words(heading, True) + words(text), 8) for heading, text in self._rules()),
-            *self._answer(filled),
-            *exhibit.appendix,
-            *LAYOUTS[self.layout](lesson, filled, exhibit.paper),
+        return document([self], filled, student=student, code=code)
+
+    def blocks(self, filled: bool) -> Iterator[Block]:
+        only = self.parts[0] if filled and self.parts == [self.shown] else None
+        yield self.figure(View(only.last_step, None, tuple(only.path)) if only else None)
+        yield from self.exhibit.beneath
+        yield from self._preamble(only is not None)
+        lettered = len(self.parts) + len(self.questions) > 1
+        letters = (f"({letter}) " if lettered else "" for letter in ascii_lowercase)
+        if lettered:
+            yield from self.exhibit.appendix
+        for lesson, layout in zip(self.parts, self._layouts):
+            if lettered:
+                yield Heading(next(letters) + wording.strategy_name(lesson))
+            yield from self._rules(lesson, layout)
+            yield from self._answer(lesson, filled)
+            yield from () if lettered else self.exhibit.appendix
+            yield from LAYOUTS[layout](lesson, filled, self.exhibit.paper)
+        if filled and len(self.parts) > 1:
+            yield from self._comparison()
+        for letter, question in zip(letters, self.questions):
+            yield from question_form(letter, question, filled)
+
+    def _preamble(self, worked_in: bool) -> Iterator[Block]:
+        exercise, by_ruler = self.shown.exercise, self.exhibit.distances == "ruler"
+        if any(part.rules.successors == "given" for part in self.parts):
+            lists = {
+                p: ", ".join(str(b) for b, _ in exercise.given_steps(p)) for p in exercise.points
+            }
+            items = [Word(f"{point}: {names}.") for point, names in lists.items() if names]
+            yield Paragraph([Word("Successors, in order.", True), *items], _SMALL, True)
+        if self._instructions not in AMOUNTS:
+            yield from (Paragraph(words(line)) for line in self._instructions.splitlines())
+        elif self._instructions != "none":
+            legend = self.exhibit.diagram.legend if len(self.parts) == 1 or worked_in else ""
+            for heading, text in [
+                ("Task.", told.task(self.parts)),
+                ("Numbers.", told.numbers(self.shown, by_ruler)),
+                ("The figure.", legend if self._instructions == "full" else ""),
+            ]:
+                if text:
+                    yield Paragraph(words(heading, True) + words(text), _SMALL)
+
+    def _rules(self, lesson: Lesson, layout: str) -> Iterator[Block]:
+        if self._instructions == "full":
+            yield Steps([words(step) for step in told.steps(lesson, layout == "table")], _SMALL)
+        elif self._instructions == "short":
+            yield Paragraph(words(told.in_brief(lesson)), _SMALL)
+
+    def _answer(self, lesson: Lesson, filled: bool) -> Iterator[Block]:
+        if not filled:
+            measure = "Length" if lesson.exercise.measured else "Cost"
+            yield Blanks(
+                "Path", f"{measure} ({unit})" if (unit := lesson.exercise.unit) else measure
+            )
+            return
+        yield Paragraph(words(f"Answer: {wording.answer(lesson)}", True), 9)
+        yield from (Paragraph(words(note)) for note in wording.notes(lesson))
+        if self.exhibit.distances == "ruler":
+            yield Paragraph(words(told.ruler_note(lesson)), _SMALL)
+
+    def _comparison(self) -> Iterator[Block]:
+        shares = {"Strategy": 0.22, "Order of expansion": 0.33, "Path": 0.27, "Cost": 0.09}
+        columns = [Column(heading, share=share) for heading, share in shares.items()]
+        rows = [
+            [
+                f"({letter}) {wording.strategy_name(lesson)}",
+                ", ".join(map(str, lesson.expanded)),
+                chain(lesson.path) or "none",
+                lesson.show(lesson.cost) if lesson.path else "",
+                "no" if lesson.misses_shortest else "yes" * bool(lesson.path),
+            ]
+            for letter, lesson in zip(ascii_lowercase, self.parts)
         ]
-        footer = "  ·  ".join(filter(None, [title, student, code and f"Variant {code}"]))
-        return Document(exhibit.paper, footer, blocks)
+        yield Heading("The strategies compared")
+        yield Table(
+            [*columns, Column("Shortest", share=0.089)],
+            [TableRow([words(cell) for cell in row], True) for row in rows],
+            _SMALL,
+        )
 
-    def _rules(self) -> list[tuple[str, str]]:
-        said = dict(wording.instructions(self.lesson))
-        if self.layout == "table":
-            said["Each step."] += " Number it under Taken."
-        if self.exhibit.diagram.legend:
-            said["The figure."] = self.exhibit.diagram.legend
-        return list(said.items())
 
-    def _answer(self, filled: bool) -> Iterator[Block]:
-        if filled:
-            yield Paragraph(words(f"Answer: {wording.answer(self.lesson)}", True), 9)
-            yield from (Paragraph(words(note)) for note in wording.notes(self.lesson))
-        else:
-            yield Blanks("Path", "Length" if self.lesson.exercise.measured else "Cost")
+def document(
+    sheets: Sequence[Worksheet],
+    filled: bool,
+    title: str | None = None,
+    student: str | None = None,
+    code: str | None = None,
+) -> Document:
+    """Exercises under one heading, with one line for the name."""
+    paper = max((sheet.exhibit.paper for sheet in sheets), key=lambda paper: paper.width)
+    title = title or (sheets[0].title if len(sheets) == 1 else "Search exercises")
+    title += ": solution" * filled
+    blocks: list[Block] = [Title(title, student or (None if filled else ""), code)]
+    for number, sheet in enumerate(sheets, 1):
+        blocks += [Heading(f"Question {number}. {sheet.title}", True)] * (len(sheets) > 1)
+        blocks += sheet.blocks(filled)
+    footer = "  ·  ".join(filter(None, [title, student, code and f"Variant {code}"]))
+    return Document(paper, footer, blocks)
+
+
+def _amount_or_text(instructions: str) -> str:
+    word = instructions.strip().lower()
+    if word in AMOUNTS:
+        return word
+    if " " not in word and (meant := get_close_matches(word, AMOUNTS, 1)):
+        raise InputError(f"`instructions=` is {quote(instructions)}; did you mean {meant[0]!r}?")
+    if len(instructions) > 3000:
+        raise InputError("the instructions are longer than the limit of 3,000 characters")
+    lines = (
+        [text_of(word, "the instructions") for word in line.split()]
+        for line in instructions.splitlines()
+    )
+    return "\n".join(" ".join(line) for line in lines if line)

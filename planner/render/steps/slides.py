@@ -1,4 +1,4 @@
-"""One slide for each step of a search."""
+"""One slide for each step of a search, in type that reads from the back of a hall."""
 
 from collections.abc import Sequence
 
@@ -7,91 +7,90 @@ from planner.render import wording
 from planner.render.diagrams.diagram import View, diagram_for
 from planner.render.page.flow import Word, typeset, words
 from planner.render.page.graphics import Graphic, Page, Text, box, fitted, moved, rule
-from planner.render.page.palette import MUTED, PATH, SHADE
+from planner.render.page.palette import CLOSED_TINT, CURRENT_TINT, INK, MUTED, OPEN_TINT, SHADE
 from planner.render.sheets.lists_form import closed_words, open_words
 from planner.render.sheets.table_form import distance_table
 from planner.render.sheets.worksheet import check_length
 from planner.render.writers.table_layout import TableLayout, natural_widths
 from planner.search import Step
 
-_WIDTH, _HEIGHT, _EDGE = 280.0, 157.5, 8.0
-_TOP, _CAPTION, _SIDE, _SIDE_WIDTH = 18.0, 127.0, 176.0, 96.0
-_ROWS, _PITCH = 13, 4.9
+_WIDTH, _HEIGHT, _EDGE = 280.0, 157.5, 5.0
+_TOP, _CAPTION = 13.0, 135.0
+_FIGURE_WIDTH, _SIDE, _SIDE_WIDTH = 174.0, 181.0, 94.0
+_TYPE = 13  # points
+_ROWS, _PITCH = 8, 6.6
+_SHORT_HEADINGS = {"Path g": "g", "Heuristic h": "h", "Total f": "f"}
 
 
 def slides(lesson: Lesson) -> list[Page]:
     check_length(lesson)
-    diagram = diagram_for(lesson.exercise).of(lesson, 170, 105)
-    scale = min(162 / diagram.width, (_CAPTION - _TOP - 2) / diagram.height)
-    corner = (
-        _EDGE + (162 - scale * diagram.width) / 2,
-        (_TOP + _CAPTION - scale * diagram.height) / 2 - 1,
-    )
-    pages, last = [], len(lesson.batches) - 1
-    for step, told in wording.captions(lesson):
-        graphics: list[Graphic] = [
-            fitted(Text(_EDGE, 9, wording.title(lesson), 15, True), 215),
-            Text(
-                _WIDTH - _EDGE,
-                9.5,
-                f"Step {step.number} of {last}",
-                11,
-                align="right",
-                colour=MUTED,
-            ),
-            rule(_EDGE, 14.5, _WIDTH - _EDGE, 14.5, 0.4),
-            box((0, _CAPTION, _WIDTH, _HEIGHT), SHADE),
-            *moved(diagram.draw(View.at(lesson, step)), *corner, scale),
-        ]
-        graphics += moved(
-            _set(
-                [Word("Open:", True, colour=PATH), *open_words(lesson, step)],
-                _SIDE_WIDTH,
-                20,
-                8.5,
-                2,
-            ),
-            _SIDE,
-            _TOP - 1,
+    room = _CAPTION - _TOP - 1
+    diagram, scale = diagram_for(lesson.exercise).magnified(lesson, _FIGURE_WIDTH, room)
+    left = _EDGE - 2 + (_FIGURE_WIDTH - scale * diagram.width) / 2
+    top = _TOP + (room - scale * diagram.height) / 2
+    return [
+        Page(
+            _WIDTH,
+            _HEIGHT,
+            [
+                *_frame(lesson, step),
+                *moved(diagram.draw(View.at(lesson, step)), left, top, scale),
+                *_list("Open", OPEN_TINT, open_words(lesson, step), _TOP + 1, 32),
+                *_list("Closed", CLOSED_TINT, closed_words(step), _TOP + 34, 22),
+                *moved(_table(lesson, step), _SIDE, _TOP + 58),
+                *moved(_set(words(told), _WIDTH - 2 * _EDGE, 20.5, 14), _EDGE, _CAPTION + 1),
+            ],
         )
-        graphics += moved(
-            _set(
-                [Word("Closed:", True, colour=PATH), *closed_words(step)], _SIDE_WIDTH, 13, 8.5, 2
-            ),
-            _SIDE,
-            _TOP + 20,
-        )
-        graphics += moved(_table(lesson, step), _SIDE, _TOP + 34)
-        if len(table := step.table) > _ROWS:
-            graphics.append(
-                Text(
-                    _WIDTH - _EDGE,
-                    _CAPTION - 3,
-                    f"{_ROWS} of {len(table)} rows",
-                    7,
-                    align="right",
-                    colour=MUTED,
-                )
-            )
-        graphics += moved(_set(words(told), _WIDTH - 2 * _EDGE, 25, 12), _EDGE, _CAPTION + 3)
-        pages.append(Page(_WIDTH, _HEIGHT, graphics))
-    return pages
+        for step, told in wording.captions(lesson)
+    ]
+
+
+def _frame(lesson: Lesson, step: Step) -> list[Graphic]:
+    count = f"Step {step.number} of {len(lesson.batches) - 1}"
+    return [
+        fitted(Text(_EDGE, 6.5, wording.title(lesson), 17, True), 170),
+        box((_SIDE, 4.2, _SIDE + 4.6, 8.8), CURRENT_TINT, INK),
+        Text(_SIDE + 6.5, 6.5, "Just taken", _TYPE),
+        Text(_WIDTH - _EDGE, 6.5, count, _TYPE, align="right", colour=MUTED),
+        rule(_EDGE, 12, _WIDTH - _EDGE, 12, 0.4),
+        box((0, _CAPTION, _WIDTH, _HEIGHT), SHADE),
+    ]
+
+
+def _list(name: str, tint: str, items: Sequence[Word], top: float, height: float) -> list[Graphic]:
+    """A list under its name, with the tint that its points have in the figure."""
+    heading: list[Graphic] = [box((0, 0.5, 4.6, 5.1), tint, INK), Text(6.5, 2.8, name, _TYPE, True)]
+    # Of a long list, Open's first entries and Closed's last are those that matter.
+    for keep in range(len(items), -1, -1):
+        more = [Word(f"({len(items) - keep} more)", colour=MUTED)] * (keep < len(items))
+        shown = [*items[:keep], *more] if name == "Open" else [*more, *items[len(items) - keep :]]
+        block, needed = typeset(shown, _SIDE_WIDTH, _TYPE - 1, 3.2)
+        if needed <= height - 5.5:
+            break
+    return moved([*heading, *moved(block, 0, 5.5)], _SIDE, top)
 
 
 def _table(lesson: Lesson, step: Step) -> list[Graphic]:
     """A long table keeps the rows that this step touched, then the newest."""
     changed = step.changed
     kept = sorted(range(len(step.table)), key=lambda number: (number in changed, number))[-_ROWS:]
-    shown = [step.table[number] for number in sorted(kept)]
-    table = distance_table(lesson, shown, changed)._replace(row_height=_PITCH)
+    table = distance_table(lesson, [step.table[number] for number in sorted(kept)], changed)
+    # The order of taking is in Closed, and the room is better spent on larger type.
+    columns = [
+        column._replace(
+            heading=_SHORT_HEADINGS.get(column.heading, column.heading),
+            room_for=column.room_for[:-1],
+        )
+        for column in table.columns[:-1]
+    ]
+    rows = [row._replace(cells=row.cells[:-1]) for row in table.rows]
+    table = table._replace(columns=columns, rows=rows, size=_TYPE - 1, row_height=_PITCH)
     layout = TableLayout(table, natural_widths(table, _SIDE_WIDTH), _SIDE_WIDTH)
-    return layout.draw(range(len(shown)))[0]
+    return layout.draw(range(len(rows)))[0]
 
 
-def _set(
-    run: Sequence[Word], width: float, height: float, size: float, gap: float | None = None
-) -> list[Graphic]:
+def _set(run: Sequence[Word], width: float, height: float, size: float) -> list[Graphic]:
     """Words at the largest size, up to `size`, at which they fit."""
-    while (block := typeset(run, width, size, gap and gap * size / 8.5))[1] > height:
-        size *= 0.92
+    while (block := typeset(run, width, size))[1] > height:
+        size *= 0.95
     return block[0]

@@ -11,6 +11,7 @@ from string import Template
 from planner.problems import Lesson
 from planner.render import wording
 from planner.render.diagrams.diagram import View, diagram_for
+from planner.render.instructions import instructions
 from planner.render.page.svg import element, path_data
 from planner.render.sheets.worksheet import check_length
 from planner.render.tables import marked_up
@@ -21,7 +22,7 @@ _STRUCK = '<del><span class="unseen">was </span>%s</del>'
 
 def step_page(lesson: Lesson) -> bytes:
     check_length(lesson)
-    diagram = diagram_for(lesson.exercise).of(lesson, 150, 105)
+    diagram = diagram_for(lesson.exercise).magnified(lesson, 182, 150)[0]
     pieces: dict[str, int] = {}
 
     def shared(fragments: Iterable[str]) -> list[int]:
@@ -40,7 +41,7 @@ def step_page(lesson: Lesson) -> bytes:
                 "figure": shared(map(element, diagram.draw(View.at(lesson, step)))),
                 "rows": shared(rows),
                 "open": shared(
-                    f"<li>{escape(str(row.point))} <span>{lesson.show(row.f)}</span></li>"
+                    f"<li>{escape(str(row.point))} <span>{lesson.show_score(row)}</span></li>"
                     for row in step.open
                 ),
                 "closed": shared(f"<li>{escape(str(row.point))}</li>" for row in step.closed),
@@ -64,8 +65,9 @@ def step_page(lesson: Lesson) -> bytes:
             title=escape(wording.title(lesson)),
             rules="".join(
                 f"<p><b>{escape(heading)}</b> {escape(text)}</p>"
-                for heading, text in wording.instructions(lesson)
+                for heading, text in instructions(lesson)
             ),
+            score=wording.score_name(lesson),
             box=f"0 0 {diagram.width:.2f} {diagram.height:.2f}",
             headings="".join(
                 f'<th scope="col">{heading}</th>' for heading in lesson.columns.values()

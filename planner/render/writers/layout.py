@@ -11,16 +11,17 @@ from planner.render.document import (
     Figure,
     Heading,
     Paragraph,
+    Steps,
     Table,
     Title,
 )
-from planner.render.page.flow import Flow, typeset
+from planner.render.page.flow import Flow, typeset, words
 from planner.render.page.graphics import Graphic, Page, Text, box, fitted, moved, rule
 from planner.render.page.palette import INK, PAPER
-from planner.render.writers.table_layout import TableLayout, natural_widths
+from planner.render.writers.table_layout import LONG, TableLayout, is_narrow, natural_widths
 
 _GUTTER = 5.0
-_LONG = 14  # rows
+_KEPT_WHOLE = 55  # millimetres; a shorter table goes to the next page sooner than break
 _FEWEST_ROWS = 3  # of a table, at the foot of a page
 
 
@@ -46,7 +47,18 @@ def _title(flow: Flow, title: Title) -> None:
 
 
 def _heading(flow: Flow, heading: Heading) -> None:
-    flow.hold([fitted(Text(0, 3.4, heading.text, 9.5, True), flow.width)], 6.5)
+    graphics, height = typeset(words(heading.text, True), flow.width, 12 if heading.major else 9.5)
+    above = 3 if heading.major else 1.5
+    flow.hold(moved(graphics, 0, above), above + height + 0.5)
+
+
+def _steps(flow: Flow, steps: Steps) -> None:
+    """They stay on one page with what follows, which is where the student starts to write."""
+    for number, step in enumerate(steps.items, 1):
+        graphics, height = typeset(step, flow.width - 4.5, steps.size)
+        label = typeset(words(f"{number}.", True), 5, steps.size)[0]
+        flow.hold([*label, *moved(graphics, 4.5, 0)], height)
+    flow.hold([], 0.8)
 
 
 def _paragraph(flow: Flow, paragraph: Paragraph) -> None:
@@ -63,17 +75,17 @@ def _figure(flow: Flow, figure: Figure) -> None:
 
 
 def _blanks(flow: Flow, blanks: Blanks) -> None:
-    split = flow.width - 48
+    split = flow.width - 52
     long, short = Text(0, 4.5, blanks.long, 9, True), Text(split + 3, 4.5, blanks.short, 9, True)
     lines = [rule(long.bounds(1.5)[2], 6, split, 6), rule(short.bounds(1.5)[2], 6, flow.width, 6)]
-    flow.add([long, short, *lines], 6.5, 2)
+    flow.hold([long, short, *lines], 8.5)
 
 
 def _boxes(flow: Flow, boxes: Boxes) -> None:
     width = (flow.width + _GUTTER) / len(boxes.boxes) - _GUTTER
     contents = [typeset(items, width - 4, 8.5, 2.4) for _, items in boxes.boxes]
     height = max(boxes.least_height, *(needed + 3 for _, needed in contents))
-    shrink = min(1, (flow.depth - 10) / height)
+    shrink = min(1, (flow.depth - 10 - flow.held_height) / height)
     graphics: list[Graphic] = []
     for i, ((name, _), (items, _)) in enumerate(zip(boxes.boxes, contents)):
         caption = Text(3, 2.5, name, 8, True)
@@ -81,21 +93,27 @@ def _boxes(flow: Flow, boxes: Boxes) -> None:
         graphics += moved(
             [*frame, caption, *moved(items, 2, 4.3)], i * (width + _GUTTER), 0, shrink
         )
-    flow.add(graphics, (2.5 + height) * shrink, 3)
+    if boxes.leads_a_table and height < _KEPT_WHOLE:
+        flow.hold(graphics, 2.5 + height + 3)
+    else:
+        flow.add(graphics, (2.5 + height) * shrink, 3)
 
 
 def _table(flow: Flow, table: Table) -> None:
     """A narrow table that is long, or does not fit the page, goes on beside itself."""
     natural = natural_widths(table, flow.width)
-    across = 1 if table.compact else max(1, min(2, int(flow.width // (sum(natural) + _GUTTER / 2))))
+    across = 2 if is_narrow(table, flow.width) else 1
     width = (flow.width + _GUTTER) / across - _GUTTER
     layout = TableLayout(table, natural, min(width, sum(natural)) if table.compact else width)
     left = range(len(table.rows))
+    needed = sum(map(layout.height_of, left[: math.ceil((len(left) - table.spare) / across)]))
+    if needed <= _KEPT_WHOLE:
+        flow.need(layout.head + needed)
     while len(left) > table.spare:
         flow.need(layout.head + sum(map(layout.height_of, left[:_FEWEST_ROWS])))
         graphics, tallest = list[Graphic](), 0.0
         most = _fitting(layout, left, flow.room)
-        if most < len(left) or len(left) > _LONG:
+        if most < len(left) or len(left) > LONG:
             most = min(most, math.ceil(len(left) / across))
         for i in range(across):
             if count := min(most, _fitting(layout, left, flow.room)):
@@ -121,6 +139,7 @@ _SETTERS: dict[type, Callable[[Flow, Any], None]] = {
     Title: _title,
     Heading: _heading,
     Paragraph: _paragraph,
+    Steps: _steps,
     Figure: _figure,
     Blanks: _blanks,
     Boxes: _boxes,

@@ -1,7 +1,7 @@
 """A table as graphics."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from planner.render.document import Column, Table, TableRow, Words
 from planner.render.page.flow import typeset
@@ -9,6 +9,8 @@ from planner.render.page.fonts import text_width
 from planner.render.page.graphics import Graphic, Text, box, fitted, moved, rule
 from planner.render.page.palette import FAINT, INK, SHADE
 
+LONG = 10  # rows
+_SLACK = 1.6
 _GAP = 1.8  # between the items of a cell
 
 
@@ -30,6 +32,31 @@ def natural_widths(table: Table, line: float) -> list[float]:
         return max(heading, text_width(column.room_for, table.size), *cells) + 2 * padding(table)
 
     return [width(number, column) + 0.01 for number, column in enumerate(table.columns)]
+
+
+def is_narrow(table: Table, line: float) -> bool:
+    """Whether two of it fit across the line."""
+    return not table.compact and 2 * sum(natural_widths(table, line)) + 5 <= line
+
+
+def fitted_widths(table: Table, line: float) -> list[float]:
+    """For a writer that sets its own type, which may run a little wider."""
+    natural = [width + _SLACK for width in natural_widths(table, line)]
+    width = sum(natural) if table.compact else line / 2 if is_narrow(table, line) else line
+    return [column * min(width, line) / sum(natural) for column in natural]
+
+
+def side_by_side(table: Table, line: float) -> Table:
+    """For a writer that cannot see the page: a narrow table of middling length, in two halves."""
+    rows = table.rows[: len(table.rows) - 2 * table.spare // 3]
+    if not (table.may_halve and is_narrow(table, line) and LONG < len(rows) <= 34):
+        return table._replace(rows=rows)
+    half, blank = (len(rows) + 1) // 2, TableRow([[]] * len(table.columns))
+    pairs = zip_longest(rows[:half], rows[half:], fillvalue=blank)
+    return table._replace(
+        columns=[*table.columns, Column(""), *table.columns],
+        rows=[TableRow([*left.cells, [], *right.cells]) for left, right in pairs],
+    )
 
 
 def heading_size(table: Table) -> float:
