@@ -1,6 +1,9 @@
 """Users' text as it is kept, and the small phrases that sentences are built from."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from planner.errors import InputError, quote
@@ -20,6 +23,13 @@ def text_of(value: Any, what: str) -> str:
 
 def optional_text(value: Any, what: str) -> str | None:
     return None if value is None else text_of(value, what) or None
+
+
+@lru_cache(maxsize=10_000)
+def bare_words(text: str) -> list[str]:
+    """A name's words without case or accents, as a course system may put them in a file's name."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
 def counted(count: int, noun: str) -> str:

@@ -127,4 +127,4 @@ def test_formulas_that_were_never_worked_out_are_not_read_as_empty(run, saved, s
     for row in rows(CLEAN)[0], ["a", 5, 0, "=B2+1", 3]:
         book.active.append(row)
     book.save(stream)
-    assert "formulas have no values" in run("route", scene, saved(stream.getvalue(), "q.xlsx"))[2]
+    assert "formula with no value yet" in run("route", scene, saved(stream.getvalue(), "q.xlsx"))[2]

@@ -1,13 +1,16 @@
 import csv
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
+from test_marking import lists_of
 
 import planner
 from planner.formats.class_folders import ClassFolder
 from planner.formats.tables.rosters import Student, read_roster
+from planner.formats.tables.spreadsheets import csv_bytes
 from planner.render.tables import csv_table
 
 NAMES = ["Ann Lee", "Ann Lee", "王 伟", "=Bob/../x", "Zoë Müller", "Ivo Ek"]
@@ -16,7 +19,7 @@ NAMES = ["Ann Lee", "Ann Lee", "王 伟", "=Bob/../x", "Zoë Müller", "Ivo Ek"]
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class") / "set"
-    planner.class_set(NAMES, folder, kind="graph", teach="cross-out")
+    planner.class_set(NAMES, folder, kind="graph", teach="cross-out", seed=0)
     return folder
 
 
@@ -46,10 +49,17 @@ def test_each_sheet_starts_a_fresh_leaf_and_gives_nothing_away(place):
     pages = [page.extract_text() for page in PdfReader(place.sheets).pages]
     for variant in place.read()[1]:
         assert next(i for i, text in enumerate(pages) if variant.code in text) % 2 == 0
-        assert len(place.table(variant).read_text().splitlines()) == 2
+        assert place.table(variant).read_text().replace(",", "").split()[1:] == [
+            "S0",
+            "Path:",
+            "Cost:",
+        ]
+        (own,) = PdfReader(place.sheet(variant)).pages
+        assert own.extract_text() in pages
     assert "Ann Lee (2)" in "".join(pages) and "Answer" not in "".join(pages)
     assert len(PdfReader(place.answers).pages) == 1
-    assert len(contents(place.root / "handouts")) == 1 + len(NAMES)
+    assert len(contents(place.root / "handouts")) == 1 + 2 * len(NAMES)
+    assert "Order 50%" in PdfReader(place.keys).pages[0].extract_text()
 
 
 def test_a_set_is_never_overwritten_unasked(run, place):
@@ -59,7 +69,7 @@ def test_a_set_is_never_overwritten_unasked(run, place):
     assert (
         run("class-set", "--count", 1, "--kind", "graph", "-o", place.root, "--overwrite")[0] == 0
     )
-    assert len(contents(place.root)) == 7  # with the record of what was written
+    assert len(contents(place.root)) == 9  # with the record of what was written
 
 
 def test_a_late_student_changes_no_one_elses_puzzle(place, tmp_path):
@@ -67,7 +77,7 @@ def test_a_late_student_changes_no_one_elses_puzzle(place, tmp_path):
     assert [
         variant.student.name for variant in planner.class_set(longer, place.root, add=True)
     ] == ["Abe Late"]
-    planner.class_set(longer, tmp_path / "afresh", kind="graph", teach="cross-out")
+    planner.class_set(longer, tmp_path / "afresh", kind="graph", teach="cross-out", seed=0)
     after = contents(place.root / "teacher" / "problems")
     assert before.items() < after.items()
     assert after == contents(tmp_path / "afresh" / "teacher" / "problems")
@@ -102,6 +112,8 @@ def test_a_class_is_marked_and_no_one_is_scored_zero_in_silence(run, place):
     assert (
         "Row 1: The path to S is 0, not 1." in (marks / "feedback" / f"{zoe.stem}.txt").read_text()
     )
+    page = PdfReader(marks / "feedback" / f"{zoe.stem}.pdf").pages[0].extract_text()
+    assert "The path to S is 0" in page and "← 1" in page.partition("Your table")[2]
     assert "A path length is wrong,1,1" in (marks / "commonest-mistakes.csv").read_text()
 
 
@@ -116,6 +128,35 @@ def test_a_class_is_marked_and_no_one_is_scored_zero_in_silence(run, place):
 )
 def test_rosters_are_read_as_course_systems_export_them(saved, content):
     assert read_roster(saved(content, "roster.csv")) == [Student("Hélène Roy", "7")]
+
+
+def test_a_set_with_no_seed_gets_a_fresh_one_which_makes_it_again(run):
+    said = [run("class-set", "--count", 1, "--kind", "graph", "-o", name)[2] for name in "ab"]
+    seeds = [
+        json.loads(Path(n, "teacher/class.json").read_text())["settings"]["seed"] for n in "ab"
+    ]
+    assert seeds[0] != seeds[1] and f"The seed is {seeds[0]}." in said[0]
+    run("class-set", "--count", 1, "--kind", "graph", "-o", "c", "--seed", seeds[0])
+    assert contents(Path("a/teacher/problems")) == contents(Path("c/teacher/problems"))
+
+
+def test_every_variant_tells_wrong_methods_apart(place):
+    for lesson in (lesson_of(place, variant) for variant in place.read()[1]):
+        for strategy in "uniform-cost", "greedy":
+            other = planner.trace(lesson, strategy=strategy, revisit="propagate")
+            assert [row[1:3] for row in other.rows] != [row[1:3] for row in lesson.rows]
+        assert planner.trace(lesson, goal_test="added").cost > lesson.cost
+
+
+def test_a_lists_set_has_a_form_for_lists_and_keeps_its_scheme(tmp_path):
+    place = ClassFolder(tmp_path / "set")
+    options = {"kind": "graph", "layout": "lists", "scheme": "2,1,1", "seed": 1}
+    (variant,) = planner.class_set(["Ann"], place.root, **options)
+    assert planner.mark_class(place.root, place.table(variant).parent)[0].status == "blank"
+    heading = place.table(variant).read_text().splitlines()[0].split(",")
+    place.table(variant).write_bytes(csv_bytes([heading, *lists_of(lesson_of(place, variant))[1:]]))
+    marks = planner.mark_class(place.root, place.table(variant).parent)[0].marks
+    assert (marks.score, marks.scheme) == (1, (0.5, 0.25, 0.25))
 
 
 def test_a_name_that_no_font_can_print_is_refused_before_any_work(tmp_path):

@@ -3,22 +3,30 @@ from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
-from itertools import groupby
+from unittest.mock import patch
 
 import pytest
 from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 from strategies import layouts, mutations, weighted_edges
+from students import STUDENTS, ForgetsTheDelta, Student, typed, written
 
 import planner
 from planner.formats.tables.spreadsheets import csv_bytes
 from planner.render.tables import csv_table
-from planner.search import REVISIT, TIES, Search
+from planner.search import REVISIT, STRATEGIES, TIES, alphabetical
 
-HEADER = ("point", "from", "g", "h", "f", "crossed_out")
+KINDS = ["puzzle", "graph", "grid"]
+PUZZLE = planner.trace(planner.load("example:puzzle"))
+FINE = planner.trace(PUZZLE, decimals=2)
 rules = st.fixed_dictionaries(
-    {"revisit": st.sampled_from(list(REVISIT)), "ties": st.sampled_from(list(TIES))}
-)
+    {"strategy": st.sampled_from(list(STRATEGIES))},
+    optional={
+        "revisit": st.sampled_from(list(REVISIT)),
+        "ties": st.sampled_from(list(TIES)),
+        "goal_test": st.just("added"),
+    },
+) | st.fixed_dictionaries({"weight": st.sampled_from([1, 1.5, 3])})
 
 
 @st.composite
@@ -37,24 +45,40 @@ def grids(draw):
     )
 
 
+@cache
+def generated(kind, seed):
+    """Free of ties, like any exercise that is handed out; the first has a delta to pass on."""
+    return planner.generate(kind, seed, teach=["reopen"] if seed == 0 else ["cross-out"])
+
+
+handed_out = st.builds(generated, st.sampled_from(KINDS), st.integers(0, 2))
+any_problem = graphs() | grids() | layouts.map(lambda layout: layout.scene()) | handed_out
+
+
 @st.composite
-def lessons(draw, problems=graphs() | grids() | layouts.map(lambda layout: layout.scene())):  # noqa: B008
+def lessons(draw, problems=any_problem, rules=rules):
+    problem, chosen = draw(problems), draw(rules)
     try:
-        lesson = planner.trace(draw(problems), **draw(rules))
+        with patch("planner.search.trace.MAX_ROWS", 80):  # a tree search may never end
+            lesson = planner.trace(problem, **chosen)
     except planner.InputError:
         reject()
-    assume(len(lesson.rows) <= 80)
+
     return lesson
 
 
-def table(rows):
-    return csv_bytes(
-        [HEADER, *((r.point, r.parent, r.g, r.h, r.f, "x" * r.crossed_out) for r in rows)]
-    )
+def named(lesson, rows, *notes, **options):
+    marks = planner.mark(lesson, typed(rows, *notes), **options)
+    assert marks.score is not None, marks.check_by_hand
+    return [(mistake.kind, mistake.row) for mistake in marks.mistakes]
 
 
-def named(lesson, rows, **options):
-    return [(m.kind, m.row) for m in planner.mark(lesson, table(rows), **options).mistakes]
+def score(lesson, rows, *notes, **options):
+    return planner.mark(lesson, typed(rows, *notes), **options).score
+
+
+def changed(rows, i, **cells):
+    return [row | cells if k == i else row for k, row in enumerate(rows)]
 
 
 @given(lessons())
@@ -63,354 +87,269 @@ def test_the_key_scores_one_with_no_mistakes(lesson):
     assert (marks.score, marks.mistakes) == (1, ())
 
 
-@given(lessons(), st.sampled_from(list(TIES)), st.randoms())
-def test_any_choice_in_a_tie_and_any_order_within_a_batch_is_right(lesson, ties, random):
+@given(lessons(), st.sampled_from(list(TIES)), st.randoms(), st.booleans())
+def test_any_choice_in_a_tie_and_any_order_within_a_batch_is_right(lesson, ties, random, numbered):
     def shuffled(point):
         steps = list(lesson.problem.successors(point))
         return random.sample(steps, len(steps))
 
-    student = Student(lesson, replace(lesson.problem, successors=cache(shuffled)), ties)
-    assert named(lesson, student.work()) == []
+    rows = Student(lesson, replace(lesson.problem, successors=cache(shuffled)), ties=ties).work()
+    assert named(lesson, rows if numbered else [row | {"taken": ""} for row in rows]) == []
 
 
-class Student(Search):
-    """Works a problem by the rules, but for the one slip that a subclass makes."""
-
-    blamed = None
-
-    def __init__(self, lesson, problem=None, ties=None, slip=0):
-        super().__init__(
-            problem or lesson.problem, REVISIT[lesson.revisit], TIES[ties or lesson.ties]
-        )
-        self.lesson, self.chances, self.at = lesson, 0, slip
-
-    def slips(self):
-        self.chances += 1
-        return self.chances == self.at
-
-    def work(self):
-        for _ in self.run():
-            if len(self.table) > 120:
-                reject()
-        return self.table
+NOTATIONS = ["{v}", "{v} ({a}+{b})", "{a} + {b} = {v}", "{v} = {a}+{b}", "={a}+{b}", "{old} {v}"]
+NOTATIONS += ["~~{old}~~ {v}", "{old}→{v}", "{v} (was {old})", "({old}) {v}", "g={v} cm"]
+NOTATIONS += ["{old}-1={v}", "{v} (√{old})"]
 
 
-class WrongNumber(Student):
-    column, kind = "g", "wrong g"
-
-    def write(self, row):
-        if row.number and self.may(row) and self.slips():
-            row, self.blamed = (
-                row._replace(**{c: getattr(row, c) + self.error() for c in {self.column, "f"}}),
-                row.number,
-            )
-        return super().write(row)
-
-    def may(self, row):
-        return not self.row_of(row.point)
-
-    def error(self):
-        return Decimal("0.37")
-
-
-class WrongH(WrongNumber):
-    column, kind = "h", "wrong h"
-
-
-class WrongTotal(WrongNumber):
-    column, kind = "f", "wrong f"
-
-
-class RoundsUp(WrongNumber):
-    column, kind = "h", "rounded up"
-
-    def may(self, row):
-        name = self.lesson.heuristic
-        return isinstance(name, str) and self.lesson.exercise.estimate(row.point, name) > row.h
-
-    def error(self):
-        return Decimal(1).scaleb(-self.lesson.rules.decimals)
+@given(lessons(), st.data())
+def test_no_way_of_writing_a_right_table_lowers_its_score(lesson, data):
+    rows, draw = written(lesson), data.draw
+    if draw(st.booleans()):  # a replaced row is overwritten, and keeps one of its numbers or all
+        rows = [row for row in rows if not row["crossed_out"]]
+        if draw(st.booleans()):
+            rows = [row | {"taken": " ".join(row["taken"].split()[-1:])} for row in rows]
+    if draw(st.booleans()):
+        rows = draw(st.permutations(rows))
+    else:
+        column = draw(st.sampled_from([c for c in rows[0] if c not in ("crossed_out", "taken")]))
+        is_name = column in ("point", "from")
+        rows.sort(key=lambda row: alphabetical(row[column] or "") if is_name else row[column])
+        if draw(st.booleans()):
+            rows = [row | {"taken": ""} for row in rows]
+    notation, flags = draw(st.sampled_from(NOTATIONS)), draw(st.booleans())
+    for row in rows:
+        row["crossed_out"] *= flags
+        for column in row.keys() & {"g", "f", "depth"}:
+            v = Decimal(row[column])
+            row[column] = notation.format(v=v, a=v // 2, b=v - v // 2, old=v + 1)
+    answer = [["Path: " + " → ".join(lesson.path), f"cost {lesson.cost}"]] * bool(lesson.path)
+    assert named(lesson, rows, *answer * draw(st.booleans())) == []
 
 
-class MissesASuccessor(Student):
-    kind = "missed successor"
-
-    def write(self, row):
-        # With nothing else in its batch, a missed row would hide the whole expansion.
-        if (
-            row.number
-            and self.table[-1].parent_row == row.parent_row
-            and not self.row_of(row.point)
-            and self.slips()
-        ):
-            self.blamed = row.parent_row
-            return iter(())
-        return super().write(row)
+@given(lessons())
+def test_right_lists_score_one(lesson):
+    assume(lesson.lists_show_the_work)
+    assert planner.mark(lesson, csv_bytes(lists_of(lesson))).mistakes == ()
 
 
-class MissesAShorterPath(Student):
-    kind = "shorter path not recorded"
-
-    def write(self, row):
-        if (
-            (old := self.row_of(row.point))
-            and self.table[-1].parent_row == row.parent_row
-            and self.slips()
-        ):
-            self.blamed = old.number
-            return iter(())
-        return super().write(row)
+def lists_of(lesson):
+    rows = [["step", "taken", "open", "closed"]]
+    for step in lesson.steps():
+        waiting = ", ".join(f"{row.point} ({lesson.show_score(row)})" for row in step.open)
+        rows.append([step.number, step.taken and step.taken.point, waiting, ""])
+    return rows
 
 
-class WalksThroughAWall(Student):
-    kind = "blocked move"
-
-    def write(self, row):
-        yield from super().write(row)
-        if row.number:
-            seen = {
-                row.parent,
-                *dict(self.problem.successors(row.parent)),
-                *(r.point for r in self.table),
-            }
-            for point in [p for p in self.lesson.exercise.points if p not in seen][:1]:
-                if self.slips():
-                    self.blamed = len(self.table)
-                    yield from super().write(
-                        self.new_row(point, self.table[row.parent_row], Decimal(3))
-                    )
-
-
-class ForgetsTheDelta(Student):
-    kind = "delta not passed on"
-
-    def propagate(self, improved, delta):
-        children = [
-            r.number for r in self.table if r.parent == improved.point and not r.crossed_out
-        ]
-        if children and self.slips():
-            self.blamed = children[0]
-            return iter(())
-        return super().propagate(improved, delta)
-
-
-class TakesTheSecond(Student):
-    kind = "not the smallest"
-
-    def run(self):
-        take = self.open.take
-
-        def adds_rows(row):
-            steps = [
-                self.new_row(point, row, step) for point, step in self.problem.successors(row.point)
-            ]
-            return (
-                not self.problem.is_goal(row.point)
-                and not self.visited_as_cheaply(row)
-                and sum(not self.as_good_as(s) and s.point != row.point for s in steps) > 1
-            )
-
-        def choose():
-            rows = [self.table[i] for i in self.open.numbers()[:2]]
-            if (
-                len(rows) == 2
-                and rows[0].f < rows[1].f
-                and all(map(adds_rows, rows))
-                and self.slips()
-            ):
-                self.open.discard(rows[1])
-                self.blamed = rows[1].number
-                return self.blamed
-            return take()
-
-        self.open.take = choose
-        return super().run()
-
-
-class StopsAtFirstSight(Student):
-    kind = "stopped early"
-
-    def work(self):
-        rows, batches = (
-            [],
-            [[e.row for e in batch if e.kind == "added"] for batch in self.lesson.batches],
-        )
-        first = next(
-            (
-                i
-                for i, batch in enumerate(batches)
-                if any(self.problem.is_goal(r.point) for r in batch)
-            ),
-            None,
-        )
-        if first is None:
-            return rows
-        total = min(r.f for r in batches[first] if self.problem.is_goal(r.point))
-        cut = [
-            batch[0].row.f
-            for batch, added in zip(self.lesson.batches, batches)
-            if added and batch in self.lesson.batches[first + 1 :]
-        ]
-        if cut and cut[0] < total and self.slips():
-            rows = list(list(self.lesson.steps())[first].rows)
-            self.blamed = next(r.number for r in rows if self.problem.is_goal(r.point))
-        return rows
-
-
-STUDENTS = [
-    WrongNumber,
-    WrongH,
-    WrongTotal,
-    RoundsUp,
-    MissesASuccessor,
-    MissesAShorterPath,
-    WalksThroughAWall,
-    ForgetsTheDelta,
-    TakesTheSecond,
-    StopsAtFirstSight,
-]
-
-
-@cache
-def generated(kind, seed, revisit):
-    """Free of ties, like any exercise that is handed out; the first has a delta to pass on."""
-    problem = planner.generate(kind, seed, teach=["reopen"] if seed == 0 else ["cross-out"])
-    try:
-        lesson = planner.trace(problem, revisit=revisit)
-    except planner.InputError:
-        return None
-    return lesson if len(lesson.rows) <= 100 else None
+def test_mistakes_in_lists_are_named_at_their_step():
+    lesson = planner.trace(generated("graph", 1))
+    rows = lists_of(lesson)
+    first = lesson.rows[1]
+    for row in rows:
+        row[2] = row[2].replace(f"{first.point} ({first.f})", f"{first.point} ({first.f + 1})")
+    assert [m[:2] for m in planner.mark(lesson, csv_bytes(rows)).mistakes] == [("wrong f", 2)]
 
 
 @pytest.mark.parametrize("student", STUDENTS)
 def test_one_planted_mistake_is_named_once_at_its_row(student):
     planted = Counter()
+    revisits = ["propagate"] if student is ForgetsTheDelta else list(REVISIT)
+    revisit = st.fixed_dictionaries(
+        {"strategy": st.just("astar"), "revisit": st.sampled_from(revisits)}
+    )
 
     @settings(max_examples=settings().max_examples // 2)
-    @given(
-        st.sampled_from(["puzzle", "graph", "grid"]),
-        st.integers(0, 2),
-        st.sampled_from(list(REVISIT)),
-        st.integers(1, 8),
-    )
-    def check(kind, seed, revisit, chance):
-        if lesson := generated(kind, seed, "propagate" if student is ForgetsTheDelta else revisit):
-            probe = student(lesson)
-            probe.work()
-            worker = student(lesson, slip=chance % max(probe.chances, 1) + 1)
-            rows = worker.work()
-            if worker.blamed is not None:
-                planted[kind] += 1
-                assert named(lesson, rows) == [(student.kind, worker.blamed + 1)]
+    @given(lessons(handed_out, revisit), st.integers(1, 8))
+    def check(lesson, chance):
+        if lesson.exercise.measured and student.kind in ("wrong g", "wrong h", "rounded up"):
+            lesson = planner.trace(lesson, decimals=2)
+        (probe := student(lesson)).work()
+        worker = student(lesson, slip=chance % max(probe.chances, 1) + 1)
+        rows = worker.work()
+        if worker.blamed is not None:
+            # A row that a shorter path would have replaced may just as well have been overwritten.
+            paths = [row for row in rows if row["point"] == worker.left_out]
+            found = named(lesson, rows, tolerance=0)
+            assert found == [(student.kind, worker.blamed + 1)] or (not found and paths)
+            planted.update([lesson.exercise.kind] * len(found))
 
     check()
-    assert planted["puzzle"] and planted["graph"] + planted["grid"]
+    assert planted
 
 
-@given(
-    st.sampled_from(["puzzle", "graph", "grid"]),
-    st.integers(0, 2),
-    st.sampled_from(list(REVISIT)),
-    st.sampled_from("ghf"),
-    st.data(),
-)
-def test_one_miscopied_cell_is_one_mistake(kind, seed, revisit, column, data):
-    assume(lesson := generated(kind, seed, revisit))
-    rows = list(lesson.rows)
+@given(lessons(handed_out), st.data())
+def test_one_miscopied_cell_is_one_mistake(lesson, data):
+    rows = written(lesson)
+    assume(len(rows) > 4)
     i = data.draw(st.integers(1, len(rows) - 1))
-    rows[i] = rows[i]._replace(
-        **{column: getattr(rows[i], column) + data.draw(st.sampled_from([Decimal("0.5"), 7, -1]))}
-    )
-    assert [row for _, row in named(lesson, rows)] == [i + 1]
+    column = data.draw(st.sampled_from(sorted(rows[0].keys() & {"g", "h", "f", "depth"})))
+    wrong = rows[i][column] + data.draw(st.sampled_from([Decimal("0.53"), Decimal("7.53")]))
+    assert [row for _, row in named(lesson, changed(rows, i, **{column: wrong}))] == [i + 1]
 
 
-PUZZLE = planner.trace(planner.load("example:puzzle"))
+@given(lessons(handed_out), st.data())
+def test_a_further_mistake_never_raises_a_score(lesson, data):
+    rows, best, key = written(lesson), 1, written(lesson)
+    assume(len(rows) > 6)
+    places = data.draw(st.lists(st.integers(1, len(rows) - 1), min_size=2, max_size=4, unique=True))
+    for i in places:
+        column = data.draw(st.sampled_from(sorted(key[0].keys() & {"g", "h", "f", "depth"})))
+        options = [{column: key[i][column] + Decimal("2.53")}, {column: ""}, {"point": "ZZ"}, None]
+        cells = data.draw(st.sampled_from(options))
+        rows[i] = cells and rows[i] | cells
+        now = score(lesson, list(filter(None, rows)))
+        assume(now is not None)
+        assert now <= best
+        best = now
 
 
-def test_lengths_measured_with_a_ruler_are_right():
-    def measured(length):
-        return Decimal(length).quantize(Decimal("0.1"))
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("numbered", [True, False])
+@pytest.mark.parametrize(("strategy", "column"), [("uniform-cost", "g"), ("greedy", "h")])
+def test_a_wrong_method_is_named_once_and_costs_the_same_on_every_variant(
+    kind, numbered, strategy, column
+):
+    for seed in 1, 2, 3:
+        lesson = planner.trace(generated(kind, seed))
+        rows = written(lesson, planner.trace(lesson, strategy=strategy, revisit="propagate"))
+        for row in rows:
+            h = lesson.problem.heuristic(row["point"])
+            row.update(h=h, f=row["g"] + h, taken=row["taken"] * numbered)
+        marks = planner.mark(lesson, typed(rows))
+        if numbered:
+            assert ([m.kind for m in marks.mistakes], marks.score) == (
+                [f"ordered by {column}"],
+                0.5,
+            )
+        assert marks.score <= 0.8
 
-    problem = PUZZLE.problem
-    by_ruler = replace(
-        problem,
-        successors=lambda p: [(q, measured(step)) for q, step in problem.successors(p)],
-        heuristic=lambda p: measured(problem.heuristic(p)),
-    )
-    rows = Student(PUZZLE, by_ruler).work()
-    assert named(PUZZLE, rows) == []
-    assert len(named(PUZZLE, rows, tolerance=0)) > 10
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_stopping_at_first_sight_and_numbering_down_the_page(kind, seed):
+    lesson = planner.trace(generated(kind, seed))
+    early = Student(lesson, goal_test="added").work()
+    batch = {row["point"] for row in early if row["from"] == early[-1]["from"]}
+    early += [
+        r | {"taken": "", "crossed_out": ""}
+        for r in written(lesson)
+        if r["from"] == early[-1]["from"] and r["point"] not in batch
+    ]
+    assert ([k for k, _ in named(lesson, early)], score(lesson, early)) == (["stopped early"], 0.8)
+    counted = [row | {"taken": i} for i, row in enumerate(written(lesson), 1)]
+    marks = planner.mark(lesson, typed(counted))
+    assert marks.parts == {"order": 0, "arithmetic": 1, "answer": 1} and len(marks.mistakes) == 1
+    assert score(lesson, counted, scheme="order=1, arithmetic=2, answer=1") == 0.75
+
+
+def test_a_wrong_turn_shows_in_the_places_of_rows_when_there_is_no_taken():
+    rows = [row | {"taken": ""} for row in written(PUZZLE)]
+    assert named(PUZZLE, [*rows[:7], *rows[14:16], *rows[7:14], *rows[16:]]) == [
+        ("not the smallest", 4)
+    ]
+
+
+def test_lengths_by_ruler_are_right_and_millimetres_cost_one_small_deduction():
+    rows = written(PUZZLE)
+    assert named(FINE, rows) == [] and len(named(FINE, rows, tolerance=0)) > 10
+    for row in rows:
+        row.update({column: int(10 * row[column]) for column in "ghf"})
+    assert (named(FINE, rows), score(FINE, rows)) == ([("wrong unit", 0)], 0.965)
+    (_, slip) = planner.mark(PUZZLE, typed(changed(rows, 2, h=90, f=151))).mistakes
+    assert slip.message == "h(C) is 103, not 90."
+
+
+def test_a_row_back_to_the_start_and_a_blank_start():
+    rows = written(PUZZLE)
+    back = rows[0] | {"from": "B", "g": "12.8", "f": "27.8", "taken": ""}
+    assert named(PUZZLE, [*rows, back]) == [("needless row", len(rows) + 1)]
+    assert named(PUZZLE, changed(rows, 0, h="", f="")) == [("blank", 1)]
+
+
+def test_a_wrong_from_is_one_mistake_and_an_empty_one_is_none():
+    rows = written(PUZZLE)
+    assert named(PUZZLE, changed(rows, 8, **{"from": "J"})) == [("wrong from", 9)]
+    assert named(PUZZLE, [row | {"from": ""} for row in rows[::-1]]) == []
+
+
+@pytest.mark.parametrize(
+    ("notes", "wrong"),
+    [
+        ([["Path", "Start B O I Finish"], ["Length", "15.4"]], 0),
+        ([["Answer: Start → B → O → I → Finish", "length 6.4 + 3.3 + 2.6 + 3.1 = 15.4 cm"]], 0),
+        ([["path", "Start", "B", "O", "I", "Finish", "cost", "15.4"]], 0),
+        ([["Order: Start B J R O I Finish"], ["I ran out of time at 12"]], 0),
+        ([["Total", "", "190.1", "150.2", "340.3"]], 0),
+        ([["Start-R-O-I-Finish"]], 1),
+        ([["Path:", "Start B O I Finish"], ["Cost:", "17"]], 1),
+    ],
+)
+def test_a_line_that_gives_the_path_and_cost_is_read_as_the_answer(notes, wrong):
+    assert [kind for kind, _ in named(PUZZLE, written(PUZZLE), *notes)] == ["wrong answer"] * wrong
 
 
 def test_an_empty_or_trivially_short_table_scores_badly():
-    start, *rest = PUZZLE.rows
-    first_batch = list(next(groupby(rest, lambda row: row.parent))[1])
-    leap = start._replace(point="Finish", parent="Start", g=start.h, h=0)
-    for rows in (
-        [],
-        [start],
-        [start, leap],
-        [start, *first_batch],
-        [start, *first_batch, leap],
-        PUZZLE.path_rows,
-    ):
-        assert planner.mark(PUZZLE, table(rows)).score < 0.35
+    start, *rest = (row | {"taken": ""} for row in written(PUZZLE))
+    batch = [row for row in rest if row["from"] == "Start"]
+    leap = start | {"point": "Finish", "from": "Start", "g": start["h"], "h": 0}
+    path = [rest[row.number - 1] for row in PUZZLE.path_rows[1:]]
+    for rows in [], [leap], batch, [*batch, leap], path:
+        assert score(PUZZLE, [start, *rows]) < 0.4
+
+
+def test_a_table_that_cannot_be_understood_gets_no_score():
+    rows = written(PUZZLE)
+    for table, why in [
+        (written(planner.trace(generated("puzzle", 1))), "another variant"),
+        ([row | {"g": row["h"], "h": row["g"]} for row in rows], "columns mixed up"),
+        (changed(rows, 3, g="see sheet"), "row 4, g"),
+        (changed(rows, 3, f="#DIV/0!"), "row 4, f"),
+    ]:
+        marks = planner.mark(PUZZLE, typed(table))
+        assert marks.score is None and why in marks.check_by_hand
 
 
 def test_a_table_as_a_student_types_it_is_read():
-    typed = (
-        csv_table(PUZZLE)
-        .decode()
-        .lower()
-        .replace(",", ";")
-        .replace(".", ",")
-        .replace("point;from;g", "Point;From;Path g")
+    text = csv_table(PUZZLE).decode().lower().replace(",", ";").replace(".", ",")
+    text = text.replace("point;from;g", "Point;From;Path g").replace("6,4", "6,4E+00")
+    assert planner.mark(PUZZLE, f"My homework\n\n{text}".encode("utf-16")).score == 1
+
+
+def check_is_sound(marks):
+    assert (marks.score is None) == bool(marks.check_by_hand)
+    assert marks.score is None or (
+        0 <= marks.score <= 1 and (marks.score < 1) == bool(marks.mistakes)
     )
-    assert planner.mark(PUZZLE, f"My homework\n\n{typed}".encode("utf-16")).score == 1
 
 
-@given(mutations(csv_table(PUZZLE)))
+@given(mutations(csv_table(PUZZLE)) | mutations(csv_bytes(lists_of(PUZZLE))))
 def test_a_damaged_table_is_marked_or_refused(data):
     with contextlib.suppress(planner.InputError):
-        marks = planner.mark(PUZZLE, data)
-        assert (marks.score == 1) == (not marks.mistakes) and 0 <= marks.score <= 1
+        check_is_sound(planner.mark(PUZZLE, data))
 
 
 @given(lessons(graphs()), st.data())
 def test_nonsense_is_marked_without_a_crash(lesson, data):
     points, numbers = st.sampled_from(lesson.exercise.points), st.integers(0, 9) | st.none()
-    rows = data.draw(
-        st.lists(
-            st.tuples(points, points, numbers, numbers, numbers, st.sampled_from(["", "x"])),
-            max_size=12,
-        )
+    cells = {"point": points, "from": points, "crossed_out": st.sampled_from(["", "x"])}
+    row = st.fixed_dictionaries(
+        {column: cells.get(column, numbers) for column in written(lesson)[0]}
     )
-    marks = planner.mark(lesson, csv_bytes([HEADER, *rows]))
-    assert (marks.score == 1) == (not marks.mistakes) and 0 <= marks.score <= 1
+    rows = data.draw(st.permutations(written(lesson) + data.draw(st.lists(row, max_size=5))))
+    header = list(rows[0])
+    check_is_sound(planner.mark(lesson, typed([{c: row[c] for c in header} for row in rows])))
 
 
-@pytest.mark.parametrize("column", ["point", "parent"])
+@pytest.mark.parametrize("column", ["point", "from"])
 def test_a_misspelt_name_is_one_mistake(column):
     for i in range(1, len(PUZZLE.rows)):
-        rows = list(PUZZLE.rows)
-        rows[i] = rows[i]._replace(**{column: "ZZ"})
+        rows = changed(written(PUZZLE), i, **{column: "ZZ"})
         assert named(PUZZLE, rows) == [("unknown point", i + 1)]
 
 
-def test_notes_under_the_table_and_numbers_with_exponents_cost_nothing():
-    data = (
-        csv_table(PUZZLE).replace(b"6.89", b"6.89E+00") + b"Path,Start B O I Finish\nLength,15.80\n"
-    )
-    assert planner.mark(PUZZLE, data).score == 1
-
-
 def test_a_habit_of_rounding_up_is_named_each_time_and_charged_once():
-    rows = [
-        r._replace(h=r.h + Decimal("0.01"), f=r.f + Decimal("0.01")) if r.point in "ACD" else r
-        for r in PUZZLE.rows
-    ]
-    marks = planner.mark(PUZZLE, table(rows))
-    assert ([m.kind for m in marks.mistakes], marks.score) == (
-        ["rounded up"] * 3,
-        round(20 / 21, 3),
-    )
+    rows, up = written(FINE), Decimal("0.01")
+    for row in (row for row in rows if row["point"] in "ACD"):
+        row.update(h=row["h"] + up, f=row["f"] + up)
+    assert [kind for kind, _ in named(FINE, rows)] == ["rounded up"] * 3
+    assert score(FINE, rows) == pytest.approx(1 - 0.35 * 0.15, abs=0.001)

@@ -1,6 +1,7 @@
 """A different exercise of equal effort for each student, with everything needed to mark it."""
 
 import hashlib
+import secrets
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -8,8 +9,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
 
+from planner.classroom.enrolment import same_students, with_aliases_of
 from planner.classroom.generating.generate import GenerateOptions, first_of, fulfil
 from planner.classroom.generating.specification import Specification
+from planner.classroom.marking.feedback import scheme_document
 from planner.errors import InputError, about, check_keywords
 from planner.formats import dumps, load
 from planner.formats.class_folders import TOPIC, ClassFolder, Variant, captions, record_bytes
@@ -17,18 +20,20 @@ from planner.formats.files import FilePath
 from planner.formats.outputs import recover, write_folder
 from planner.formats.tables.rosters import Student, enrol, read_roster
 from planner.problems import trace
+from planner.problems.scheme import Scheme, SchemeLike
 from planner.render.page.fonts import families
 from planner.render.page.graphics import Page
 from planner.render.page.printing import pdf
 from planner.render.sheets.answer_list import answer_list
 from planner.render.sheets.worksheet import Worksheet
-from planner.render.tables import csv_table
+from planner.render.tables import answer_form
 from planner.render.writers.layout import lay_out
 from planner.text import optional_text, text_of
 
 Progress = Callable[[str, float], None]
 _PILOTS = 7
 _LETTERS, _DIGITS = "BCDFGHJKLMNPQRSTVWXZ", "23456789"
+_CODE_SIGNS = _LETTERS, _LETTERS, _DIGITS, _LETTERS, _LETTERS
 
 
 def class_set(
@@ -41,6 +46,8 @@ def class_set(
     layout: str | None = None,
     paper: str | None = None,
     distances: str | None = None,
+    scheme: SchemeLike | None = None,
+    encoding: str | None = None,
     add: bool = False,
     overwrite: bool = False,
     progress: Progress | None = None,
@@ -52,11 +59,14 @@ def class_set(
         roster: A CSV or xlsx file, a list of names, or a number of unnamed sheets.
         folder: Where the set goes.
         kind: puzzle (the default), graph or grid.
-        seed: A student's problem follows from this, and from their name and id.
+        seed: A student's problem follows from this, and from their name and id. By default a
+            fresh one is drawn. It is stored with the set.
         title: The heading of every sheet.
         layout: As for `worksheet`; table by default.
         paper: As for `worksheet`.
         distances: As for `worksheet`.
+        scheme: As for `mark`. It is printed with the keys, and stored for marking.
+        encoding: That of a roster which is not Unicode, such as cp1250.
         add: Whether students who are new join an existing set, under its own settings.
         overwrite: Whether an existing set is replaced.
         progress: Called with a task's name and the fraction done.
@@ -64,17 +74,16 @@ def class_set(
     """
     check_keywords(options, GenerateOptions.__annotations__)
     report, place = progress or (lambda task, fraction: None), ClassFolder(folder)
-    students, inputs = _students(roster)
+    students, inputs = _students(roster, encoding)
     _check_place(place, add, overwrite)
-    title, sheet = (
-        optional_text(title, "the title"),
-        {"layout": layout, "paper": paper, "distances": distances},
-    )
+    title, weights = optional_text(title, "the title"), scheme and list(Scheme.of(scheme))
+    sheet = {"layout": layout, "paper": paper, "distances": distances, "scheme": weights}
     if add:
         settings, variants = place.read()
         _check_agreement(settings, {"kind": kind, "seed": seed, "title": title, **sheet}, options)
     else:
-        asked, seed, variants = Specification.of(kind or "puzzle", **options), seed or 0, []
+        asked, variants = Specification.of(kind or "puzzle", **options), []
+        seed = secrets.randbelow(10**15) if seed is None else seed
         if distances and asked.kind != "puzzle":
             raise InputError(f"`distances=` is for puzzles; the costs of a {kind} are printed")
         settings = {
@@ -84,8 +93,8 @@ def class_set(
             "sheet": sheet | {"layout": layout or "table", "paper": paper or "a4"},
         }
     kind = settings["order"]["kind"]
+    late, variants = _newcomers(students, variants)
     problems = {variant: load(place.problem(variant, kind)) for variant in variants}
-    late = _newcomers(students, [variant.student for variant in variants])
     for i, student in enumerate(late):
         report("Making variants", i / len(late))
         variant, problem = _variant_for(student, settings, problems)
@@ -118,7 +127,7 @@ def _check_agreement(
     """Late students get the set's own settings, so an option may only repeat one of those."""
     own = Specification.of(**settings["order"])
     stored = {"kind": own.kind, "seed": settings["seed"], "title": settings["title"]}
-    stored |= settings["sheet"]
+    stored |= settings["sheet"] | {"scheme": list(Scheme.of(settings["sheet"].get("scheme")))}
     differing = [
         name
         for name, value in given.items()
@@ -131,32 +140,27 @@ def _check_agreement(
         )
 
 
-def _students(roster: Any) -> tuple[list[Student], list[FilePath]]:
+def _students(roster: Any, encoding: str | None) -> tuple[list[Student], list[FilePath]]:
     if isinstance(roster, int):
-        return enrol(("", "") for _ in range(roster)), []
+        return enrol(Student("") for _ in range(roster)), []
     if isinstance(roster, (list, tuple)):
-        students, inputs = enrol((text_of(name, "a name"), "") for name in roster), []
+        students, inputs = enrol(Student(text_of(name, "a name")) for name in roster), []
     else:
-        students, inputs = read_roster(roster), [roster]
+        students, inputs = read_roster(roster, encoding), [roster]
     for student in students:
         families(student.name + student.id)  # refuses a script with no font before any work
     return students, inputs
 
 
-def _newcomers(students: list[Student], enrolled: list[Student]) -> list[Student]:
-    """Those not in the set yet. A respelt name, or a roster that lost its ids, makes no one new."""
-    students, unmatched = list(students), list(enrolled)
-    tests: list[Callable[[Student, Student], object]] = [
-        lambda a, b: a == b,
-        lambda a, b: a.id and a.id == b.id,
-        lambda a, b: a.name == b.name and not (a.id and b.id),
-    ]
-    for same in tests:
-        for student in list(students):
-            if old := next((other for other in unmatched if same(student, other)), None):
-                students.remove(student)
-                unmatched.remove(old)
-    return students
+def _newcomers(
+    students: list[Student], variants: list[Variant]
+) -> tuple[list[Student], list[Variant]]:
+    """Those not in the set yet, and the set with any ids that the roster adds."""
+    enrolled, variants = [variant.student for variant in variants], list(variants)
+    for i, k in same_students(students, enrolled, surely=True).items():
+        variants[k] = variants[k]._replace(student=with_aliases_of(enrolled[k], students[i]))
+    known = same_students(students, enrolled)
+    return [student for i, student in enumerate(students) if i not in known], variants
 
 
 def _matched(specification: Specification, seed: int | str, report: Progress) -> Specification:
@@ -185,12 +189,12 @@ def _variant_for(
         {variant.code for variant in taken},
     )
     for attempt in count():
-        digest = hashlib.sha256(repr((str(settings["seed"]), *student, attempt)).encode()).digest()
-        code = "".join(
-            signs[byte % len(signs)]
-            for signs, byte in zip([_LETTERS, _LETTERS, _DIGITS, _LETTERS, _LETTERS], digest)
-        )
-        problem = fulfil(specification, digest.hex(), patient=True, title=settings["title"])
+        source = repr((str(settings["seed"]), *student[:3], attempt)).encode()
+        seed = hashlib.sha256(source).hexdigest()
+        problem = fulfil(specification, seed, patient=True, title=settings["title"])
+        # A table for another problem must not pass for this one's, whatever the seed.
+        digest = hashlib.sha256(source + dumps(problem)).digest()
+        code = "".join(signs[byte % len(signs)] for signs, byte in zip(_CODE_SIGNS, digest))
         twins = (other for other in taken.values() if other.start == problem.start)
         if code not in codes and all(dumps(other) != dumps(problem) for other in twins):
             break
@@ -210,10 +214,12 @@ def _publish(
         lesson = trace(problem)
         worksheet = Worksheet(lesson, **settings["sheet"])
         pages = lay_out(worksheet.document(False, name, variant.code))
+        if variant not in earlier or not place.sheet(variant).exists():
+            files[place.sheet(variant)] = pdf(pages)
         pages += [pages[0]._replace(graphics=[])] * (len(pages) % 2)  # the next starts a fresh leaf
         if variant not in earlier:
             new_pages[variant] = range(len(sheets) + 1, len(sheets) + len(pages) + 1)
-            files[place.table(variant)] = csv_table(lesson, blank=True)
+            files[place.table(variant)] = answer_form(lesson, settings["sheet"]["layout"].lower())
             files[place.problem(variant, settings["order"]["kind"])] = dumps(problem)
         sheets += pages
         keys += lay_out(worksheet.document(True, name, variant.code))
@@ -227,6 +233,9 @@ def _publish(
     files[place.sheets] = pdf(reported("Printing sheets", sheets))
     files[place.keys] = pdf(reported("Printing keys", keys))
     files[place.answers] = pdf(answer_list(answers, settings["sheet"]["paper"]))
+    scheme = Scheme.of(settings["sheet"].get("scheme"))
+    paper = worksheet.exhibit.paper
+    files[place.scheme] = pdf(lay_out(scheme_document(scheme, worksheet.title, paper)))
     files[place.record] = record_bytes(settings, list(problems))
     return files, new_pages
 
@@ -238,4 +247,4 @@ def _old_files(place: ClassFolder) -> list[Path]:
     except InputError:
         return []
     problems = [place.problem(variant, settings["order"]["kind"]) for variant in variants]
-    return [*map(place.table, variants), *problems]
+    return [*map(place.table, variants), *map(place.sheet, variants), *problems]

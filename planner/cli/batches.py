@@ -38,6 +38,7 @@ def route(
     unit: o.Unit = None,
     memory: Memory = 1500,
     threads: Threads = None,
+    encoding: o.Encoding = None,
     *,
     reading: o.Shapes,
 ) -> None:
@@ -47,7 +48,7 @@ def route(
     """
     _check(output, paths, file, table)
     scene = reading.scene(file, clearance)
-    asked = queries.read_queries(table, scene.coordinates == "lonlat")
+    asked = queries.read_queries(table, scene.coordinates == "lonlat", encoding)
     known = np.isfinite(asked.ends.sum(1))
     lengths, moved = np.full(len(known), np.inf), np.zeros((len(known), 2))
     statuses, files = np.array(["no coordinates"] * len(known), object), {}
@@ -92,6 +93,7 @@ def matrix(
     unit: o.Unit = None,
     memory: Memory = 1500,
     threads: Threads = None,
+    encoding: o.Encoding = None,
     *,
     reading: o.Shapes,
 ) -> None:
@@ -101,7 +103,7 @@ def matrix(
     """
     _check(output, None, file, places)
     scene = reading.scene(file, clearance)
-    names, xy, crs = queries.read_points(places, scene.coordinates == "lonlat")
+    names, xy, crs = queries.read_points(places, scene.coordinates == "lonlat", encoding)
     with about(places):
         queries.check_same_system(crs, scene)
     with about(file), progress() as report:

@@ -12,6 +12,7 @@ import planner
 from planner.cli import options as o
 from planner.cli.terminal import print_json, print_table, progress, tell, wrote
 from planner.errors import InputError, about
+from planner.formats.class_folders import ClassFolder
 from planner.formats.files import format_of
 from planner.formats.outputs import check_outputs
 from planner.text import counted
@@ -91,13 +92,17 @@ def class_set(
     paper: o.Paper = None,
     distances: o.Distances = None,
     kind: Annotated[str | None, _wanted("puzzle (the default), graph or grid.", "KIND")] = None,
-    seed: Seed = None,
+    seed: Annotated[
+        int | None, _wanted("The same seed gives the same set. By default it is fresh.", "N")
+    ] = None,
+    scheme: o.Scheme = None,
+    encoding: o.Encoding = None,
     *,
     wanted: Wanted,
 ) -> None:
     """Make a different worksheet of equal effort for each student.
 
-    Example: planner class-set roster.csv -o week3 --seed 3 --teach cross-out
+    Example: planner class-set roster.csv -o week3 --teach cross-out
     """
     if (roster is None) == (count is None):
         raise InputError("give either a roster file or --count N")
@@ -111,6 +116,8 @@ def class_set(
             layout=layout,
             paper=paper,
             distances=distances,
+            scheme=scheme,
+            encoding=encoding,
             add=add,
             overwrite=overwrite,
             progress=report,
@@ -121,11 +128,31 @@ def class_set(
         f"{os.path.join(output, 'handouts')}, and keep {os.path.join(output, 'teacher')} to "
         "yourself."
     )
+    if seed is None and not add:
+        drawn = ClassFolder(output).read()[0]["seed"]
+        tell(
+            f"The seed is {drawn}. It is stored with the set, and gives the keys: keep it private."
+        )
     for variant, span in pages.items() if add else ():
         tell(
             f"{variant.student.name or variant.code}: print pages {span[0]}-{span[-1]} of "
             "sheets.pdf"
         )
+
+
+def _for_the_book(text: str, metavar: str) -> Any:
+    return Option(help=text, metavar=metavar, rich_help_panel="Back into the course system")
+
+
+@dataclass
+class Book:
+    """Each field is an option of `mark_class`."""
+
+    gradebook: Annotated[
+        str | None, _for_the_book("Its export, to be written back with the grades.", "FILE")
+    ] = None
+    column: Annotated[str | None, _for_the_book("The heading for the grades.", "NAME")] = None
+    out_of: Annotated[float | None, _for_the_book("Full marks in that column.", "N")] = None
 
 
 def mark(
@@ -134,7 +161,9 @@ def mark(
     ],
     answer: Annotated[
         str,
-        Argument(metavar="ANSWER", help="A student's table (CSV or xlsx); or a folder of them."),
+        Argument(
+            metavar="ANSWER", help="A student's table (CSV or xlsx); or a folder or zip of them."
+        ),
     ],
     output: Annotated[
         str | None,
@@ -152,8 +181,11 @@ def mark(
             metavar="LENGTH",
         ),
     ] = None,
+    scheme: o.Scheme = None,
+    encoding: o.Encoding = None,
     as_json: o.AsJson = False,
     *,
+    book: Book,
     rules: o.Rules,
     reading: o.Reading,
 ) -> None:
@@ -161,20 +193,23 @@ def mark(
 
     Example: planner mark week3 handed-in
     """
-    from planner.classroom.marking.grading import feedback
+    from planner.classroom.marking.feedback import feedback
 
+    how: dict[str, Any] = {"tolerance": tolerance, "scheme": scheme, "encoding": encoding}
     if os.path.isdir(file):
         if rules != o.Rules() or reading != o.Reading():
             raise InputError(
                 "a class set is marked by the rules stored with it; leave out those options"
             )
-        _mark_class(file, answer, output or os.path.join(file, "marks"), tolerance, as_json)
+        _mark_class(file, answer, output or os.path.join(file, "marks"), how | vars(book), as_json)
         return
-    if output:
-        raise InputError("-o is for a class set; for one table, the marks go to standard output")
+    if output or book != Book():
+        raise InputError(
+            "-o and --gradebook are for a class set; for one table, the marks go to standard output"
+        )
     problem = reading.problem(file)
     with about(file):
-        marks = planner.mark(problem, answer, tolerance=tolerance, **rules.options())
+        marks = planner.mark(problem, answer, **how, **rules.options())
     if as_json:
         print_json(marks.document())
     else:
@@ -182,12 +217,12 @@ def mark(
 
 
 def _mark_class(
-    folder: str, answers: str, output: str, tolerance: float | None, as_json: bool
+    folder: str, answers: str, output: str, options: dict[str, Any], as_json: bool
 ) -> None:
-    from planner.classroom.marking.grading import RESULTS, commonest
+    from planner.classroom.marking.grading import GRADEBOOK, RESULTS, commonest
 
     with progress() as report:
-        grades = planner.mark_class(folder, answers, output, tolerance=tolerance, progress=report)
+        grades = planner.mark_class(folder, answers, output, progress=report, **options)
     if as_json:
         print_json(
             {"grades": [g._asdict() | {"marks": g.marks and g.marks.document()} for g in grades]}
@@ -202,4 +237,5 @@ def _mark_class(
                 )
         if common := commonest(grades):
             print_table(["Commonest mistakes", "Students", "Times"], [common[:5]])
-    wrote(*(os.path.join(output, name) for name in RESULTS))
+    written = [*RESULTS, *[GRADEBOOK] * bool(options["gradebook"])]
+    wrote(*(os.path.join(output, name) for name in written))

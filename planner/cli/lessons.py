@@ -81,6 +81,7 @@ def worksheet(
     layout: o.Layout = None,
     paper: o.Paper = None,
     distances: o.Distances = None,
+    scheme: o.Scheme = None,
     strategy: o.Strategies = None,
     *,
     rules: o.SharedRules,
@@ -110,6 +111,7 @@ def worksheet(
             layout=layout,
             paper=paper or "a4",
             distances=distances,
+            scheme=scheme,
             protect=o.inputs(*files, rules.heuristic),
         )
     wrote(*written)

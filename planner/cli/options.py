@@ -89,6 +89,15 @@ Heuristic = Annotated[
 ]
 Decimals = Annotated[int | None, _rule("Decimals to round lengths to; 2 by default.", "N")]
 
+Encoding = Annotated[
+    str | None, Option(help="That of a CSV file which is not Unicode: cp1250.", metavar="NAME")
+]
+Scheme = Annotated[
+    str | None,
+    Option(
+        help="The weights of order, arithmetic and answer; 50,35,15 by default.", metavar="O,A,A"
+    ),
+]
 Layout = Annotated[
     str | None,
     Option(help="table, lists, tree or order. The default suits the problem.", metavar="NAME"),

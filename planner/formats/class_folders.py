@@ -40,7 +40,11 @@ class ClassFolder:
         self.sheets = self.root / "handouts" / "sheets.pdf"
         self.keys = self.root / "teacher" / "keys.pdf"
         self.answers = self.root / "teacher" / "answers.pdf"
+        self.scheme = self.root / "teacher" / "scheme.pdf"
         self.record = self.root / "teacher" / "class.json"
+
+    def sheet(self, variant: Variant) -> Path:
+        return self.root / "handouts" / "sheets" / f"{variant.stem}.pdf"
 
     def table(self, variant: Variant) -> Path:
         return self.root / "handouts" / "tables" / f"{variant.stem}.csv"
@@ -66,17 +70,7 @@ class ClassFolder:
             document = parse_json(read_bytes(self.record))
             try:
                 read_settings(document)
-                variants = [
-                    Variant(
-                        Student(
-                            text_of(s["name"], "a name"),
-                            text_of(s["id"], "an id"),
-                            int(s["namesakes"]),
-                        ),
-                        s["code"],
-                    )
-                    for s in document["students"]
-                ]
+                variants = [Variant(_student(s), s["code"]) for s in document["students"]]
                 if (
                     all(re.fullmatch(CODE, v.code) for v in variants)
                     and document["settings"]["order"]["kind"]
@@ -85,6 +79,15 @@ class ClassFolder:
             except (AttributeError, KeyError, TypeError):
                 pass
             raise InputError("the record of the class is damaged; restore it from a copy")
+
+
+def _student(stored: dict[str, Any]) -> Student:
+    return Student(
+        text_of(stored["name"], "a name"),
+        text_of(stored["id"], "an id"),
+        int(stored["namesakes"]),
+        tuple(text_of(alias, "an id") for alias in stored.get("aliases", ())),
+    )
 
 
 def _upgraded(settings: dict[str, Any]) -> dict[str, Any]:
@@ -108,5 +111,5 @@ def captions(variants: list[Variant]) -> list[str]:
         f"({' '.join(filter(None, [known_as, str(before + 1) * bool(before or not known_as)]))})"
         if name and shared[name] > 1
         else name
-        for (name, known_as, before), _ in variants
+        for (name, known_as, before, _), _ in variants
     ]

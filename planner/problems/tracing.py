@@ -78,6 +78,11 @@ class Lesson(Trace):
         needed |= {"g"} if REVISIT[self.revisit].compares_lengths else set()
         return {name: heading for name, heading in HEADINGS.items() if name in needed}
 
+    @property
+    def lists_show_the_work(self) -> bool:
+        """Whether the scores on Open imply every number that the table has."""
+        return "g" in self.strategy.columns or "g" not in self.columns
+
     def cells(self, entry: Entry) -> dict[str, tuple[str, ...]]:
         """An entry of `table` as text, by column. All but a cell's last value are struck out."""
         row = entry.row

@@ -28,13 +28,30 @@ def marked_up(lesson: Lesson, entry: Entry, escape: Callable[[str], str], strike
     ]
 
 
-def csv_table(lesson: Lesson, blank: bool = False) -> bytes:
-    """The rows with their final values. The blank form holds only the start."""
-    numbers = [column for column in lesson.columns if column not in ("point", "from", "taken")]
+def _number_columns(lesson: Lesson) -> list[str]:
+    return [column for column in lesson.columns if column not in ("point", "from", "taken")]
+
+
+def answer_form(lesson: Lesson, layout: str) -> bytes:
+    """What a sheet asks for, to be typed in. It holds only the start."""
+    numbers, start = _number_columns(lesson), lesson.exercise.start
+    known = (0 if column in ("g", "depth") else "" for column in numbers)
+    rows: list[Sequence[object]] = [
+        ("point", "from", *numbers, "crossed_out", "taken"),
+        (start, "", *known, "", ""),
+    ]
+    if layout == "lists" and lesson.lists_show_the_work:
+        heading = f"open (each with its {wording.score_name(lesson)} in brackets)"
+        rows = [("step", "taken", heading, "closed"), (0, "", start, "")]
+    spare = [()] * (10 * (len(lesson.rows) // 10 + 2))
+    rows += [*spare, ("Path:",), ("Length:" if lesson.exercise.measured else "Cost:",)]
+    return csv_bytes([*row, *[""] * (len(rows[0]) - len(row))] for row in rows)
+
+
+def csv_table(lesson: Lesson) -> bytes:
+    """The rows with their final values."""
+    numbers = _number_columns(lesson)
     rows: list[Sequence[object]] = [("point", "from", *numbers, "crossed_out", "taken")]
-    if blank:
-        known = (0 if column in ("g", "depth") else "" for column in numbers)
-        return csv_bytes([*rows, (lesson.exercise.start, "", *known, "", "")])
     for entry in lesson.table:
         row, cells = entry.row, lesson.cells(entry)
         values, taken = (

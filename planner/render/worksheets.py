@@ -8,6 +8,7 @@ from planner.errors import InputError, check_keywords
 from planner.formats.files import FilePath
 from planner.problems import AnyProblem, Lesson, exercise_of, trace
 from planner.problems.rules import SharedOptions, strategy_named
+from planner.problems.scheme import SchemeLike
 from planner.render.destinations import Destination, check_destinations, deliver, format_for
 from planner.render.diagrams.diagram import diagram_for
 from planner.render.sheets.worksheet import Worksheet, document
@@ -35,6 +36,7 @@ def worksheet(
     layout: str | None = None,
     paper: str = "a4",
     distances: str | None = None,
+    scheme: SchemeLike | None = None,
     protect: Iterable[FilePath] = (),
     **options: Unpack[SharedOptions],
 ) -> list[Path]:
@@ -56,6 +58,7 @@ def worksheet(
         layout: table, lists, tree or order. The default suits the problem.
         paper: a4 or letter.
         distances: How students get a scene's distances: ruler, coordinates or table.
+        scheme: The weights of order, arithmetic and answer, which the solution prints.
         protect: Files that must not be written over.
         options: As for `trace`.
     """
@@ -84,6 +87,7 @@ def worksheet(
             distances=distances if parts[0].exercise.measured or not has_scene else None,
             instructions=instructions,
             ask=ask,
+            scheme=scheme,
         )
         for parts in questions
     ]

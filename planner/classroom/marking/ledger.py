@@ -1,257 +1,280 @@
-"""A student's own numbers at each moment of their search, and the slips in them.
+"""A student's Open and Closed, kept on their own numbers so that errors are carried forward.
 
-A table holds only final values. So each row is kept as a *step* from its parent, which is the
-step that its final g implies. Adding steps along the parents at any moment gives the g that the
-row had then, with every slip carried forward. Moment t is just before row t is written.
+Expanding an entry claims the lines that came from it. A table holds only final values, so a line
+may show less than it did when written, and a path that was overwritten has no line at all.
 """
 
-from bisect import bisect_left
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 
-from planner.classroom.marking.mistakes import Found, Line, changing, dropping, found
-from planner.problems import Lesson
-from planner.problems.numbers import ZERO, half_up
-from planner.search import REVISIT, Point
+from planner.classroom.marking.lines import Line, Terms
+from planner.classroom.marking.mistakes import Found, Repair, found
+from planner.problems.numbers import ZERO
+from planner.search import Point
+
+
+@dataclass(eq=False)
+class Entry:
+    point: Point
+    source: "Entry | None"
+    line: Line | None  # None for a path that the student overwrote
+    g: Decimal
+    depth: Decimal
+    step: Decimal
+    settled: bool = True  # False while its line awaits a saving
+    error: Decimal | None = None  # in its line's count, once that is known
+    times_taken: int = 0
+    excused: bool = False  # nobody is blamed, or blamed again, for leaving it on Open
+    perhaps_closed: bool = False  # it tied for first place, and taking it would leave no trace
 
 
 class Ledger:
-    def __init__(self, lesson: Lesson, lines: list[Line], tolerance: Decimal) -> None:
-        self.lesson, self.lines, self.tolerance = lesson, lines, tolerance
-        self.rule, self.end = REVISIT[lesson.revisit], len(lines)
-        self.rows_of: dict[Point, list[int]] = defaultdict(list)  # leaving out the asides
-        self.source: list[int | None] = []  # the row that was being expanded
-        self.batches: list[range] = []
-        self.replaced: dict[int, int] = {}  # the old row, by the new one
-        self.asides: set[int] = set()  # rows that lost to an earlier one, and so never counted
-        self._steps = [self.true_step(line) or ZERO for line in lines]
-        self._frozen = [self.end if self.rule.propagates else i for i in range(self.end)]
-        self._missed_saving: dict[int, int] = {}  # the row that brought it, by the row lacking it
-        self._lay_out()
-        self._crossed = list(self._frozen)
-        # A second pass sees the measured steps that the first had yet to find.
-        for _ in range(2 if self.rule.propagates else 0):
-            self._missed_saving.clear()
-            # Each row's step is found after those of its ancestors.
-            for i in sorted(
-                range(self.end), key=lambda i: (-self._crossed[i], len(self._chain(i, self.end)))
-            ):
-                self._frozen[i] = self._crossed[i]
-                self._settle(i)
+    def __init__(self, terms: Terms, lines: list[Line]) -> None:
+        self.terms, self.rule = terms, terms.rule
+        self.open: list[Entry] = []
+        self.closed: dict[Point, Entry] = {}
+        self.live: dict[Point, Entry] = {}
+        self.entries: list[Entry] = []
+        self.found: list[Found] = []
+        self.unclaimed: dict[Point, list[Line]] = defaultdict(list)  # by parent
+        self.lines_of: dict[Point, list[Line]] = defaultdict(list)
+        self.claimed: dict[Line, Entry] = {}
+        self.missed: dict[Point, Decimal] = {}
+        self.overwritten = False
+        for line in lines:
+            self.unclaimed[line.parent].append(line)
+            self.lines_of[line.point].append(line)
+        self._put(self._claim(None, lines[0]))
 
-    def true_step(self, line: Line) -> Decimal | None:
-        """None for a move that does not exist."""
-        if line.parent is None:
+    def count(self, entry: Entry | None) -> Decimal:
+        return ZERO if entry is None else entry.depth if self.terms.counts_steps else entry.g
+
+    def line_of(self, entry: Entry) -> Line:
+        """The row that a message about an entry belongs to."""
+        return entry.line or next(iter(self.lines_of[entry.point]), Line(0, entry.point, None))
+
+    def is_dead_end(self, entry: Entry) -> bool:
+        earlier = self.closed.get(entry.point) if self.rule.visited_list else None
+        return bool(earlier and (self.rule.expands_once or earlier.g <= entry.g))
+
+    def claims(self, entry: Entry) -> list[Line]:
+        """The lines that expanding an entry now would account for, one for each successor."""
+        best: dict[Point, Line] = {}
+        lines = self.unclaimed[entry.point]
+        for line in sorted(lines, key=lambda x: (self.misfit(entry, x), not x.crossed_out)):
+            if line.point not in best and not self._comes_later(entry, line):
+                best[line.point] = line
+        return [line for line in lines if best.get(line.point) is line]
+
+    def misfit(self, source: Entry | None, line: Line) -> Decimal:
+        increase = self.terms.increase(line.parent, line.point)
+        if line.count is None or increase is None:
             return ZERO
-        return dict(self.lesson.problem.successors(line.parent)).get(line.point)
+        return abs(line.count - self.count(source) - increase)
 
-    def live(self, point: Point, moment: int) -> int | None:
-        """A point's latest row."""
-        before = bisect_left(self.rows_of[point], moment)
-        return self.rows_of[point][before - 1] if before else None
+    def _comes_later(self, entry: Entry, line: Line) -> bool:
+        """Whether a line belongs to another expansion of the same point."""
+        increase, slack = self.terms.increase(line.parent, line.point), self.terms.slack
+        others = [
+            other
+            for other in self.lines_of[entry.point]
+            if other is not entry.line
+            and not (other in self.claimed and self.claimed[other] not in self.open)
+        ]
+        if increase is None or not (others or self._may_improve(entry)):
+            return False
+        is_due = self._is_due(entry, line.point, self.terms.step(line.parent, line.point) or ZERO)
+        if line.count is None:
+            return not is_due and not self.rule.expands_once
+        if (gap := self.misfit(entry, line)) <= slack and is_due:
+            return False
+        if self.rule.propagates and self._may_improve(entry) and gap > slack:
+            return not is_due and line.count < self.count(entry) + increase
+        gaps = (abs(line.count - x.count - increase) for x in others if x.count is not None)
+        return any(other <= slack and (other < gap or not is_due) for other in gaps)
 
-    def _chain(self, i: int, moment: int) -> list[int]:
-        chain = {i: None}
-        while (source := self.source[i]) is not None:
-            moment = min(moment, self._frozen[i])
-            latest = self.live(self.lines[i].parent, moment) if self.rule.propagates else None
-            # Wrong numbers can make a point its own ancestor.
-            i = source if latest is None or latest in chain else latest
-            if i in chain:
-                break
-            chain[i] = None
-        return list(chain)
+    def _may_improve(self, entry: Entry | None) -> bool:
+        """Whether the table holds a shorter path to this entry than it has had so far."""
+        if entry is None or not self.rule.reopens:
+            return False
+        return not entry.settled or any(x not in self.claimed for x in self.lines_of[entry.point])
 
-    def g(self, i: int, moment: int) -> Decimal:
-        return sum((self._steps[k] for k in self._chain(i, moment)), ZERO)
+    def due(self, entry: Entry) -> Iterator[tuple[Point, Decimal]]:
+        """The successors that expanding an entry must surely write."""
+        for point, step in () if self.is_dead_end(entry) else self.terms.steps(entry.point).items():
+            if self._is_due(entry, point, step + self.terms.tolerance):
+                yield point, step
 
-    def h(self, i: int) -> Decimal:
-        line = self.lines[i]
-        return self.lesson.problem.heuristic(line.point) if line.h is None else line.h
-
-    def f(self, i: int, moment: int) -> Decimal:
-        written = self.lines[i].f
-        if written is None:
-            return self.g(i, moment) + self.h(i)
-        return self.g(i, moment) + written - self.g(i, self.end)
-
-    def _lay_out(self) -> None:
-        """Split the rows into batches, and find what each came from and what it replaced."""
-        for i, line in enumerate(self.lines):
-            if not self.batches or i not in self.batches[-1]:
-                self.batches.append(self._batch_from(i))
-                source = self._expanded(self.batches[-1])
-            self.source.append(source)
-            old = self.live(line.point, i) if self.rule.one_row_each else None
-            if old is not None and not self._replaces(i, old):
-                self.asides.add(i)
-                self._frozen[i] = i
-                continue
-            if old is not None:
-                self.replaced[i], self._frozen[old] = old, min(i, self._frozen[old])
-            self.rows_of[line.point].append(i)
-            if not self.rule.propagates:
-                self._settle(i)
-
-    def _batch_from(self, first: int) -> range:
-        stop, parent, seen = first + 1, self.lines[first].parent, {self.lines[first].point}
-        while stop < self.end and parent is not None and self.lines[stop].parent == parent:
-            if self.lines[stop].point in seen and not self.rule.one_row_each:
-                # Two rows for one point were expanded in turn. The g values show where they part.
-                bases = [
-                    x.g and x.g - step
-                    for x, step in zip(self.lines[first : stop + 1], self._steps[first : stop + 1])
-                ]
-                while (
-                    self.rule.visited_list and len(bases) > 2 and bases[0] != bases[-2] == bases[-1]
-                ):
-                    stop, bases = stop - 1, bases[:-1]
-                break
-            seen.add(self.lines[stop].point)
-            stop += 1
-        return range(first, stop)
-
-    def _expanded(self, batch: range) -> int | None:
-        """Where a point has several rows at once, the one that best explains the batch."""
-        parent = self.lines[batch.start].parent
-        if self.rule.one_row_each or parent is None:
-            return self.live(parent, batch.start)
-
-        def misfit(row: int) -> tuple[bool, int, Decimal]:
-            g = self.g(row, batch.start)
-            off = [abs(x - g - self._steps[i]) for i in batch if (x := self.lines[i].g) is not None]
-            return (
-                row in self.source,
-                sum(gap > self.tolerance for gap in off),
-                self.f(row, batch.start),
-            )
-
-        return min(self.rows_of[parent], key=misfit, default=None)
-
-    def _replaces(self, i: int, old: int) -> bool:
-        new, earlier = self.lines[i], self.lines[old]
-        if new.g is None or earlier.g is None or new.g < earlier.g:
+    def _is_due(self, entry: Entry, point: Point, step: Decimal) -> bool:
+        g = entry.g + step
+        if self.rule.one_row_each:
+            old = self.live.get(point)
+            if old and not self.rule.reopens and (old.times_taken or old.perhaps_closed):
+                return False
+            return point != entry.point and (old is None or g < old.g)
+        if not self.rule.visited_list:
             return True
-        if not (earlier.crossed_out and new.crossed_out):
-            return earlier.crossed_out
-        return abs(self.g(i, i) - new.g) > self.tolerance
+        perhaps = (e for e in self.open if e.point == point and (e.perhaps_closed or e is entry))
+        visits = [*filter(None, [self.closed.get(point)]), *perhaps]
+        return not any(self.rule.expands_once or visit.g <= g for visit in visits)
 
-    def _settle(self, i: int) -> None:
-        line, true = self.lines[i], self.true_step(self.lines[i])
-        if line.g is None:
-            return
+    def close(self, entry: Entry) -> None:
+        self.open.remove(entry)
+        if not self.is_dead_end(entry):
+            self.closed[entry.point] = entry
+        entry.times_taken += 1
 
-        def implied(moment: int) -> Decimal:
-            return (line.g or ZERO) - self.g(i, moment) + self._steps[i]
-
-        if true is not None and abs(implied(self.end) - true) > self.tolerance:
-            for moment in sorted(
-                (k for k in self.replaced if i < k < self._frozen[i]), reverse=True
-            ):
-                if abs(implied(moment) - true) <= self.tolerance:
-                    self._frozen[i] = self._missed_saving[i] = moment
-                    break
-        self._steps[i] = implied(self.end)
-
-    def exact_share(self) -> float:
-        """The share of steps that are right to the last digit."""
-        right = [
-            self._steps[i] == self.true_step(line)
-            for i, line in enumerate(self.lines)
-            if line.parent is not None
-        ]
-        return sum(right) / max(len(right), 1)
-
-    def slips(self) -> Iterator[Found]:
-        """The mistakes that lie within single rows."""
-        copied = set()
-        for i, line in enumerate(self.lines):
-            yield from self._path_slips(i, line)
-            if (line.point, line.h) not in copied:
-                copied.add((line.point, line.h))
-                yield from self._heuristic_slips(line)
-            total = self.g(i, self.end) + self.h(i)
-            if line.f is not None and line.f != total and None not in (line.g, line.h):
-                sums = (
-                    f"{self.show(total - self.h(i))} + {self.show(self.h(i))} = {self.show(total)}"
-                )
-                yield found(
-                    "wrong f",
-                    line,
-                    f"The total of {line.point} is g + h = {sums}, not {self.show(line.f)}.",
-                    changing(line, f=None),
-                )
-        for cause in sorted(set(self._missed_saving.values())):
-            yield from self._saving_slips(cause)
-
-    def show(self, number: Decimal) -> str:
-        return self.lesson.show(half_up(number, self.lesson.places + 6))
-
-    def _path_slips(self, i: int, line: Line) -> Iterator[Found]:
-        true, exercise = self.true_step(line), self.lesson.exercise
-        if true is None:
-            yield found(
-                "blocked move",
-                line,
-                f"{line.point} is not a successor of {line.parent}: {exercise.why_no_step}.",
-                dropping(line),
-            )
-        elif line.g is not None and abs(self._steps[i] - true) > self.tolerance:
-            before = line.g - self._steps[i]
-            sums = f"{self.show(before)} + {self.show(true)} = {self.show(before + true)}"
-            way = (
-                f"your g for {line.parent} plus the step: {sums}"
-                if line.parent is not None
-                else "0"
-            )
-            message = f"The path to {line.point} is {way}, not {self.show(line.g)}."
-            if self.source[i] is not None or line.parent is None:
-                yield found(
-                    "wrong g", line, message, changing(line, g=None), changing(line, g=None, f=None)
-                )
-
-    def _heuristic_slips(self, line: Line) -> Iterator[Found]:
-        right, lesson = self.lesson.problem.heuristic(line.point), self.lesson
-        if line.h is None or abs(line.h - right) <= self.tolerance:
-            return
-        kind, message = (
-            "wrong h",
-            f"h({line.point}) is {self.show(right)}, not {self.show(line.h)}.",
+    def expand(self, entry: Entry) -> None:
+        lines, wanted = self.claims(entry), not self.is_dead_end(entry)
+        self.close(entry)
+        written = [self._claim(entry, line) for line in lines]
+        # Savings follow the whole batch, as its rows may have been written in any order.
+        for new, old in [(new, self._write(new)) for new in written]:
+            self._pass_on(new, old)
+        stops = self.terms.method.goal_test == "added" and any(
+            self.terms.lesson.problem.is_goal(line.point) for line in lines
         )
-        if isinstance(lesson.heuristic, str) and line.h - right == Decimal(1).scaleb(
-            -lesson.rules.decimals
-        ):
-            unrounded = lesson.exercise.estimate(line.point, lesson.heuristic)
-            if unrounded > right:
-                kind = "rounded up"
-                message += (
-                    f" The distance {half_up(unrounded, lesson.rules.decimals + 3)} is rounded "
-                    "down, never up, so that h cannot overestimate."
-                )
-        yield found(kind, line, message, changing(line, h=None), changing(line, h=None, f=None))
+        if wanted and not stops and not self.terms.lesson.problem.is_goal(entry.point):
+            for point, step in self.terms.steps(entry.point).items():
+                is_written = any(line.point == point for line in lines)
+                if not is_written and self._is_due(entry, point, step + self.terms.tolerance):
+                    self._supply(entry, point, step)
 
-    def _saving_slips(self, cause: int) -> Iterator[Found]:
-        batch = next(batch for batch in self.batches if cause in batch)
-        # A row crossed out in the same batch may fairly have gone before the saving came.
-        rows = [
-            i
-            for i, k in sorted(self._missed_saving.items())
-            if k == cause and self._crossed[i] not in batch
-        ]
-        if rows:
-            lines, saving = (
-                [self.lines[i] for i in rows],
-                self.g(self.replaced[cause], cause) - self.g(cause, cause + 1),
-            )
+    def _claim(self, source: Entry | None, line: Line) -> Entry:
+        self.unclaimed[line.parent].remove(line)
+        step = self.terms.step(line.parent, line.point) or ZERO
+        g, depth = (source.g + step, source.depth + 1) if source else (ZERO, ZERO)
+        entry = self.claimed[line] = Entry(line.point, source, line, g, depth, step)
+        self.entries.append(entry)
+        awaits = self.rule.propagates and self._may_improve(source)
+        is_lower = self.terms.counts_steps or (line.count or ZERO) < g
+        if (
+            awaits
+            and is_lower
+            and (line.count is None or self.misfit(source, line) > self.terms.slack)
+        ):
+            entry.settled = False
+        else:
+            self._settle(entry, line)
+        return entry
+
+    def _settle(self, entry: Entry, line: Line) -> None:
+        """Go on with the line's own numbers."""
+        entry.settled = True
+        entry.error = None if line.count is None else line.count - self.count(entry)
+        if line.count is not None and self.terms.counts_steps:
+            entry.depth = line.count
+        elif line.count is not None:
+            entry.g, entry.step = line.count, entry.step + line.count - entry.g
+
+    def _write(self, new: Entry) -> Entry | None:
+        """Put a claimed entry on Open. Returns the entry that it replaces."""
+        line, old = self.line_of(new), self.live.get(new.point) if self.rule.one_row_each else None
+        why = self._why_needless(new, old)
+        is_harmless = line.crossed_out and not line.turns and self.rule.one_row_each
+        if why and not is_harmless and self.terms.step(line.parent, line.point) is not None:
+            message = f"The path to {line.point} from {line.parent} is not written down: {why}."
+            self.found.append(found("needless row", line, message, Repair(line, None)))
+        if why and not (old and old.line and old.line.crossed_out and not line.crossed_out):
+            new.excused = True
+            self.open += [new] * (not is_harmless and (old is None or bool(line.turns)))
+            return None
+        self._put(new)
+        return old
+
+    def _why_needless(self, new: Entry, old: Entry | None) -> str:
+        if new.source and new.point not in self.terms.steps(new.source.point):
+            is_return = self.terms.step(new.source.point, new.point) is not None
+            return f"no path goes back to {new.point}" * is_return
+        if old and new.g >= old.g and ((new.settled and old.settled) or not self.terms.tolerance):
+            return f"it is no shorter than the path that you already had to {new.point}"
+        if old and old.times_taken and not self.rule.reopens:
+            return "under these rules, a point on Closed stays closed"
+        return f"{new.point} had been taken already" * self.is_dead_end(new)
+
+    def _put(self, new: Entry) -> None:
+        if self.rule.one_row_each and (old := self.live.get(new.point)):
+            self.closed.pop(new.point, None)
+            self.open = [entry for entry in self.open if entry is not old]
+            if old.line and not old.settled:
+                self._release(old, old.line, new)
+        self.live[new.point] = new
+        self.open.append(new)
+
+    def _release(self, old: Entry, line: Line, new: Entry) -> None:
+        """A line whose saving never came is of a later expansion, or got it in this very batch."""
+        if line.count is not None and line.count < self.count(new) and not line.crossed_out:
+            del self.claimed[line]
+            self.unclaimed[line.parent].append(line)
+            old.line = None
+        elif line.count is None or line.count >= self.count(new) or self.terms.counts_steps:
+            old.error = ZERO
+
+    def _supply(self, source: Entry, point: Point, step: Decimal) -> None:
+        """A successor with no line was overwritten by a shorter path, or else was missed."""
+        new = Entry(point, source, None, source.g + step, source.depth + 1, step, excused=True)
+        later = [line for line in self.lines_of[point] if line not in self.claimed]
+        later = [line for line in later if self.terms.step(line.parent, point) is not None]
+        old = self.live.get(point) if self.rule.one_row_each else None
+        shorter = [x for x in later if x.count is None or x.count < new.g + self.terms.tolerance]
+        if self.rule.one_row_each and shorter:
+            self.overwritten = True
+            self._put(new)
+            self._pass_on(new, old)
+        elif new.g + self.terms.tolerance < self.missed.get(point, Decimal("inf")):
+            if self.rule.one_row_each:
+                self.missed[point] = new.g
+            self.found.append(self._omission(source, new, old))
+
+    def _omission(self, source: Entry, new: Entry, old: Entry | None) -> Found:
+        point, parent, show = new.point, source.point, self.terms.show
+        # A student may go on as if a row were there, but cannot finish without the goal's.
+        is_goal = self.terms.lesson.problem.is_goal(point)
+        repairs = [Repair(Line(0, point, parent), {})] * (not is_goal)
+        if old and old.line:
             message = (
-                f"The shorter path to {self.lines[cause].point} saves {self.show(saving)}. "
-                "Subtract that delta from g and f in every row that came through it, "
-                f"including {', '.join(str(line.point) for line in lines)}."
+                f"From {parent}, the path to {point} is {show(new.g)}, shorter than your "
+                f"{show(old.g)}. It should have replaced that row."
             )
-            yield found(
-                "delta not passed on",
-                lines[0],
-                message,
-                lambda table: [x._replace(g=None, f=None) if x in lines else x for x in table],
+            return found("shorter path not recorded", old.line, message, *repairs)
+        how = self.terms.lesson.exercise.successor_of
+        message = f"{point} is {how} {parent}, but your table has no row for it from {parent}."
+        return found("missed successor", self.line_of(source), message, *repairs)
+
+    def _pass_on(self, improved: Entry, old: Entry | None) -> None:
+        if not (old and self.rule.propagates and improved.g < old.g):
+            return
+        waiting, done, unchanged = deque([improved]), {improved}, []
+        while waiting:
+            parent = waiting.popleft()
+            for child in list(self.live.values()):
+                if child.source and child.source.point == parent.point and child not in done:
+                    done.add(child)
+                    if self._lower(child, parent):
+                        waiting.append(child)
+                    elif parent.g + child.step + self.terms.tolerance < child.g:
+                        unchanged.append(self.line_of(child))
+        if unchanged:
+            message = (
+                f"The shorter path to {improved.point} saves {self.terms.show(old.g - improved.g)}."
+                " Subtract that delta in every row that came through it, including "
+                f"{', '.join(str(line.point) for line in unchanged)}."
             )
+            repair = Repair(unchanged[0], {"count": None, "f": None})
+            self.found.append(found("delta not passed on", unchanged[0], message, repair))
+
+    def _lower(self, child: Entry, parent: Entry) -> bool:
+        """Give an entry its parent's saving, if its line shows that the student did."""
+        line, g, depth = child.line, parent.g + child.step, parent.depth + 1
+        if g >= child.g or (line and child.settled and line.count is not None):
+            return False
+        child.source, child.g, child.depth, child.error = parent, g, depth, None
+        child.settled = not line or (not self._may_improve(parent) and line.count is None)
+        if line and line.count is not None and self.misfit(parent, line) <= self.terms.slack:
+            self._settle(child, line)
+        if self.closed.pop(child.point, None):
+            self.open.append(child)
+        child.perhaps_closed = False
+        return True

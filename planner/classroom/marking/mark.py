@@ -1,38 +1,50 @@
 """Marking one table. An error is carried forward, so that one wrong number is one mistake."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 from typing import Any, Unpack
 
-from planner.classroom.marking.ledger import Ledger
-from planner.classroom.marking.mistakes import KINDS, Found, Line, Mistake
-from planner.classroom.marking.replay import Replay
-from planner.classroom.marking.transcript import transcribe, with_parents_checked
-from planner.errors import InputError, about
+from planner.classroom.marking.explaining import Explanation, explain
+from planner.classroom.marking.lines import Line, Terms, Unclear
+from planner.classroom.marking.listed_steps import transcribe_lists
+from planner.classroom.marking.mistakes import Mistake, losses
+from planner.classroom.marking.statements import wrong_answers
+from planner.classroom.marking.transcript import Fit, number_columns, transcribe
+from planner.errors import InputError, TooLong, about
 from planner.formats.files import FilePath, read_bytes
-from planner.formats.tables.answers import MAX_BYTES, MAX_ROWS, Written, read_answer
+from planner.formats.tables.answers import MAX_BYTES, MAX_ROWS, Answer, read_answer
 from planner.problems import AnyProblem, Lesson, TraceOptions, trace
 from planner.problems.numbers import EXACT, ZERO, amount, exact
-from planner.search import Point
+from planner.problems.scheme import Scheme, SchemeLike
+from planner.search import Trace, record
 
-_MOST_REPAIRS = 30
-_SHORT = Decimal("0.8")  # a slip may shorten a search to this share of the key at no further cost
+_ENOUGH = 0.7  # of the rows; a mistake may shorten a search this far at no further cost
+_SHORTENING = {"missed successor", "blocked move", "not the smallest", "stopped early"}
 
 
 @dataclass(frozen=True)
 class Marks:
-    score: float  # from 0 to 1
+    """What a table scored, and why. One that must be checked by hand has no score."""
+
+    score: float | None  # from 0 to 1
     mistakes: tuple[Mistake, ...]
     tolerance: Decimal  # what was allowed on each measured length
+    parts: Mapping[str, float] = field(default_factory=dict)  # each from 0 to 1
+    scheme: Scheme = field(default_factory=Scheme)
+    check_by_hand: str = ""  # the reason, if there is no score
+    work: float = 1  # the share of the search that was done, by which the parts were multiplied
 
     def document(self) -> dict[str, Any]:
         """The marks as JSON."""
         return {
             "score": self.score,
+            "parts": dict(self.parts),
+            "scheme": self.scheme._asdict(),
             "mistakes": [m._asdict() for m in self.mistakes],
             "tolerance": float(self.tolerance),
+            "check_by_hand": self.check_by_hand or None,
         }
 
 
@@ -41,6 +53,8 @@ def mark(
     answer: FilePath | bytes,
     *,
     tolerance: float | None = None,
+    scheme: SchemeLike | None = None,
+    encoding: str | None = None,
     **options: Unpack[TraceOptions],
 ) -> Marks:
     """Mark a student's table.
@@ -50,112 +64,80 @@ def mark(
         answer: A CSV or xlsx file, or its contents.
         tolerance: The error allowed on each length. By default it is a millimetre if a ruler was
             used, and otherwise 0.
+        scheme: The weights of order, arithmetic and answer; 50, 35 and 15 by default.
+        encoding: That of a CSV file which is not Unicode, such as cp1250.
         options: As for `trace`.
     """
-    lesson = trace(problem, **options)
-    if isinstance(answer, bytes):
-        return mark_rows(lesson, read_answer(answer), tolerance)
-    with about(answer):
-        rows = read_answer(read_bytes(answer, MAX_BYTES))
-    return mark_rows(lesson, rows, tolerance)
+    lesson, weights = trace(problem, **options), Scheme.of(scheme)
+    with nullcontext() if isinstance(answer, bytes) else about(answer):
+        data = answer if isinstance(answer, bytes) else read_bytes(answer, MAX_BYTES)
+        table = read_answer(data, number_columns(lesson), encoding)
+        return mark_answer(lesson, table, tolerance, weights)
 
 
-def mark_rows(lesson: Lesson, rows: list[Written], tolerance: float | None) -> Marks:
+def mark_answer(lesson: Lesson, answer: Answer, tolerance: float | None, scheme: Scheme) -> Marks:
     if len(lesson.rows) > MAX_ROWS:
         raise InputError(f"the key has more rows than the limit of {MAX_ROWS:,} for marking")
+    allowed = _by_ruler(lesson) if tolerance is None else amount(tolerance, "the tolerance")
+    terms = Terms(lesson, lesson.method, allowed)
     with localcontext(EXACT):
-        lines, mistakes = transcribe(lesson, rows)
-        allowed = _ruler(lesson, lines) if tolerance is None else amount(tolerance, "the tolerance")
-        lines, misplaced = with_parents_checked(lesson, lines, allowed)
-        # The order within a batch is free, but can decide which row a saving reaches in time.
-        orders = (
-            [lines] if (in_order := _in_label_order(lesson, lines)) == lines else [lines, in_order]
-        )
-        mistakes = (
-            mistakes
-            + misplaced
-            + min([_judge(lesson, order, allowed) for order in orders], key=len)
-        )
-    mistakes = sorted(mistakes, key=lambda mistake: mistake.row)
-    return Marks(_score(lesson, lines, mistakes), tuple(mistakes), allowed)
+        try:
+            # Understanding is generous; only the judging is held to a tighter tolerance.
+            reading = replace(terms, tolerance=max(allowed, _by_ruler(lesson), _last_digit(lesson)))
+            transcript = (transcribe_lists if answer.is_lists else transcribe)(reading, answer)
+        except Unclear as doubt:
+            return Marks(None, (), allowed, scheme=scheme, check_by_hand=str(doubt))
+        lines, terms = transcript.lines, replace(terms, scale=transcript.scale)
+        if tolerance is None and _was_calculated(terms, lines):
+            terms = replace(terms, tolerance=ZERO)
+        explanation = explain(terms, lines)
+        goal = explanation.replay.goal
+        stated = wrong_answers(transcript.statements, terms, lines, goal.line if goal else None)
+        mistakes = [*transcript.mistakes, *explanation.mistakes, *stated]
+        work = _share_of_the_work(explanation, lines)
+    parts = _parts(mistakes, has_answer=bool(goal) or not lesson.path, work=work)
+    score = round(sum(weight * parts[part] for part, weight in scheme._asdict().items()), 3)
+    mistakes.sort(key=lambda mistake: mistake.row)
+    return Marks(score, tuple(mistakes), terms.tolerance, parts, scheme, work=round(work, 3))
 
 
-def _ruler(lesson: Lesson, lines: list[Line]) -> Decimal:
-    """A table that is nearly all right to the hundredth was calculated, not measured."""
+def _last_digit(lesson: Lesson) -> Decimal:
+    """How far a rounded number may stray; typed costs and estimates cannot."""
+    rounds = lesson.exercise.measured or lesson.places > 0
+    return Decimal(1).scaleb(-lesson.rules.decimals) if rounds else ZERO
+
+
+def _by_ruler(lesson: Lesson) -> Decimal:
     if not lesson.exercise.fits_a_ruler:
         return ZERO
-    millimetre, last_digit = (
-        exact(round(lesson.exercise.millimetre, 3)),
-        Decimal(1).scaleb(-lesson.rules.decimals),
-    )
-    calculated = last_digit < millimetre / 2 and Ledger(lesson, lines, ZERO).exact_share() >= 0.6
-    return ZERO if calculated else millimetre + min(last_digit, millimetre / 10)
+    millimetre = exact(round(lesson.exercise.millimetre, 3))
+    return millimetre + min(_last_digit(lesson), millimetre / 10)
 
 
-def _in_label_order(lesson: Lesson, lines: list[Line]) -> list[Line]:
-    ordered = lines[:1]
-    for batch in Ledger(lesson, lines, ZERO).batches[1:]:
-        places = {
-            point: i
-            for i, (point, _) in enumerate(lesson.problem.successors(lines[batch.start].parent))
-        }
-        ordered += sorted((lines[i] for i in batch), key=lambda line: places.get(line.point, 0))
-    return ordered
+def _was_calculated(terms: Terms, lines: list[Line]) -> bool:
+    """A table that is mostly right to a finer digit than a ruler gives was not measured."""
+    if terms.counts_steps or 2 * _last_digit(terms.lesson) >= terms.tolerance:
+        return False
+    fit = Fit(replace(terms, tolerance=ZERO), lines)
+    right = [fit.has_its_h(x) if x.count is None else fit.has_its_count(x) for x in lines[1:]]
+    return sum(right) >= 0.6 * len(right) > 0
 
 
-def _find(lesson: Lesson, lines: list[Line], tolerance: Decimal) -> list[Found]:
-    ledger = Ledger(lesson, lines, tolerance)
-    replay = Replay(ledger)
-    return [*ledger.slips(), *replay.mistakes(), *_orphans(ledger, replay.missed)]
+def _parts(mistakes: list[Mistake], has_answer: bool, work: float) -> dict[str, float]:
+    lost = losses(mistakes)
+    lost["answer"] += not has_answer
+    return {part: round(max(0, 1 - lost[part]) * work, 3) for part in Scheme._fields}
 
 
-def _orphans(ledger: Ledger, missed: Collection[Point]) -> Iterator[Found]:
-    """Expanding a point whose row was blamed as missing is not a second mistake."""
-    for batch in ledger.batches[1:]:
-        line = ledger.lines[batch.start]
-        if ledger.source[batch.start] is None and line.parent not in missed:
-            message = (
-                f"You expanded {line.parent}, which had no row yet. Only a point on Open can be "
-                "expanded."
-            )
-            yield Found(Mistake("not on open", line.row, str(line.parent), message))
-
-
-def _judge(lesson: Lesson, lines: list[Line], tolerance: Decimal) -> list[Mistake]:
-    """The fewest mistakes that explain a table.
-
-    A slip of the pen is not carried forward: the student went on with the right value. So each
-    mistake is also tried as one, and stays one if that leaves less to explain.
-    """
-    slips, found, tried = list[Mistake](), _find(lesson, lines, tolerance), set[Mistake]()
-    while len(found) > 1 and len(tried) < (most := min(_MOST_REPAIRS, 3000 // len(lines))):
-        options = []
-        for mistake, repairs in found:
-            if repairs and mistake not in tried and len(tried) < most:
-                tried.add(mistake)
-                repaired = (repair(lines) for repair in repairs)
-                options += [(_find(lesson, table, tolerance), table, mistake) for table in repaired]
-        better = [option for option in options if len(option[0]) + 1 < len(found)]
-        if not better:
-            break
-        found, lines, mistake = min(better, key=lambda option: len(option[0]))
-        tried -= {other for _, _, other in better if other != mistake}
-        slips.append(mistake)
-    return slips + [item.mistake for item in found]
-
-
-def _score(lesson: Lesson, lines: list[Line], mistakes: list[Mistake]) -> float:
-    """The share of the key's rows left after the penalties, times the share of the work done."""
-    if not mistakes:
-        return 1.0
-    wanted = max(len(lesson.rows) - 1, 1)
-    idle = {m.row for m in mistakes if m.kind in ("blocked move", "needless row")}
-    done = sum(line.row not in idle and line.g is not None for line in lines[1:])
-    cut_short = any(
-        mistake.kind in ("unfinished", "stopped early", "not the smallest") for mistake in mistakes
-    )
-    share = min(1, done / float(wanted if cut_short else _SHORT * wanted))
-    counts = Counter(mistake.kind for mistake in mistakes)
-    counts["rounded up"] = min(counts["rounded up"], 1)  # a habit, however often it shows
-    penalty = sum(KINDS[kind][0] * count for kind, count in counts.items()) / (wanted + 1)
-    return min(round(max(0, 1 - penalty) * share, 3), 0.999)
+def _share_of_the_work(explanation: Explanation, lines: list[Line]) -> float:
+    """A table cannot earn marks by being too short to hold mistakes."""
+    kinds, terms = {mistake.kind for mistake in explanation.mistakes}, explanation.replay.terms
+    if not kinds & {"unfinished", *_SHORTENING}:
+        return 1
+    method, problem = terms.method, terms.lesson.problem
+    method = method._replace(goal_test="added") if "stopped early" in kinds else method
+    wanted = len(terms.lesson.rows)
+    with suppress(TooLong):
+        wanted = min(wanted, len(Trace(problem, method, record(problem, method)).rows))
+    done = sum(terms.step(line.parent, line.point) is not None for line in lines[1:])
+    return min(1, done / (max(wanted - 1, 1) * (1 if "unfinished" in kinds else _ENOUGH)))

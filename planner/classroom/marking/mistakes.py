@@ -1,59 +1,65 @@
-"""The kinds of mistake that marking can name."""
+"""The kinds of mistake that marking can name, and what each costs."""
 
-from collections.abc import Callable
-from decimal import Decimal
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from planner.search import Point
+from planner.classroom.marking.lines import Line
 
-# Each kind, what it costs in rows of the key, and how a list of the commonest describes it.
+
+class Kind(NamedTuple):
+    part: str
+    cost: float  # as a share of that part, so that it is the same on every variant
+    description: str
+    most: int = 99  # how often it is charged; a habit is named each time, and not charged each time
+
+
 KINDS = {
-    "rounded up": (1, "The heuristic was rounded up"),
-    "wrong h": (1, "A heuristic value is wrong"),
-    "wrong g": (1, "A path length is wrong"),
-    "wrong f": (1, "A total is not g + h"),
-    "blank": (1, "A number is missing"),
-    "wrong from": (1, "A row names the wrong point as where it came from"),
-    "unknown point": (1, "A row names a point that is not in the problem"),
-    "blocked move": (2, "A move goes through an obstacle, or along no edge"),
-    "missed successor": (2, "A successor was missed"),
-    "shorter path not recorded": (2, "A shorter path was not recorded"),
-    "needless row": (1, "A path was written down that the rules leave out"),
-    "delta not passed on": (2, "A saving was not passed on"),
-    "not the smallest": (2, "The entry taken did not have the smallest total"),
-    "not on open": (2, "A point was expanded that was not on Open"),
-    "stopped early": (2, "The search stopped when the goal was first seen"),
-    "went on": (1, "The search went on after the goal was taken"),
-    "unfinished": (2, "The table stops before the search ends"),
+    "rounded up": Kind("arithmetic", 0.15, "The heuristic was rounded up", 1),
+    "wrong h": Kind("arithmetic", 0.15, "A heuristic value is wrong"),
+    "wrong g": Kind("arithmetic", 0.15, "A path length is wrong"),
+    "wrong f": Kind("arithmetic", 0.15, "A total is wrong"),
+    "wrong depth": Kind("arithmetic", 0.15, "A depth is wrong"),
+    "blank": Kind("arithmetic", 0.1, "A number is missing"),
+    "wrong unit": Kind("arithmetic", 0.1, "Lengths are not in the sheet's unit", 1),
+    "wrong from": Kind("arithmetic", 0.15, "A row names the wrong point as where it came from"),
+    "unknown point": Kind("arithmetic", 0.1, "A row names a point that is not in the problem"),
+    "delta not passed on": Kind("arithmetic", 0.3, "A saving was not passed on"),
+    "needless row": Kind("order", 0.08, "A path was written down that the rules leave out", 3),
+    "missed successor": Kind("order", 0.15, "A successor was missed"),
+    "shorter path not recorded": Kind("order", 0.2, "A shorter path was not recorded"),
+    "blocked move": Kind("order", 0.2, "A move goes through an obstacle, or along no edge"),
+    "not the smallest": Kind("order", 0.25, "The entry taken was not the first on Open"),
+    "not on open": Kind("order", 0.25, "A point was expanded that was not on Open"),
+    "wrong taken": Kind("order", 0.25, "A number under Taken does not fit the table"),
+    "went on": Kind("order", 0.2, "The search went on after it had reached the goal"),
+    "stopped early": Kind("order", 0.4, "The search stopped before the goal's turn"),
+    "unfinished": Kind("order", 0.4, "The table stops before the search ends"),
+    "numbered down the page": Kind("order", 1, "Taken counts the rows, not the order of taking"),
+    "ordered by g": Kind("order", 1, "Open was ordered by g alone"),
+    "ordered by h": Kind("order", 1, "Open was ordered by h alone"),
+    "wrong answer": Kind("answer", 0.5, "The path or cost given is not that of the table"),
 }
 
 
-class Line(NamedTuple):
-    """A student's row with its names resolved. None stands for whatever number is right."""
-
-    row: int  # 0 if marking supplied it
-    point: Point
-    parent: Point | None
-    g: Decimal | None = None
-    h: Decimal | None = None
-    f: Decimal | None = None
-    crossed_out: bool = False
-    taken: bool = False
-
-
-Repair = Callable[[list[Line]], list[Line]]
-
-
 class Mistake(NamedTuple):
+    """Something that a student did wrong, and where."""
+
     kind: str
-    row: int  # of the student's table, counting from 1 under the header
+    row: int  # of the student's table, counting from 1 under the header; 0 for the whole table
     point: str
     message: str
 
 
-class Found(NamedTuple):
-    """A mistake, with ways in which the table may have gone on as if it had not been made."""
+class Repair(NamedTuple):
+    """A way in which the student may have gone on as if a slip of the pen had not been made."""
 
+    line: Line
+    cells: dict[str, Any] | None  # None drops the line, and one that is not there is added
+    slip: Mistake | None = None  # what the slip was, if that is not what it first looked like
+
+
+class Found(NamedTuple):
     mistake: Mistake
     repairs: tuple[Repair, ...] = ()
 
@@ -62,13 +68,9 @@ def found(kind: str, line: Line, message: str, *repairs: Repair) -> Found:
     return Found(Mistake(kind, line.row, str(line.point), message), repairs)
 
 
-def changing(line: Line, **cells: Any) -> Repair:
-    return lambda lines: [other._replace(**cells) if other is line else other for other in lines]
-
-
-def dropping(line: Line) -> Repair:
-    return lambda lines: [other for other in lines if other is not line]
-
-
-def adding(line: Line, place: int) -> Repair:
-    return lambda lines: [*lines[:place], line, *lines[place:]]
+def losses(mistakes: Iterable[Mistake]) -> Counter[str]:
+    """The share of each part that some mistakes cost, which may be more than all of it."""
+    lost: Any = Counter()
+    for name, count in Counter(mistake.kind for mistake in mistakes).items():
+        lost[KINDS[name].part] += KINDS[name].cost * min(count, KINDS[name].most)
+    return lost

@@ -1,228 +1,234 @@
-"""Following a student's search on their own numbers, to judge what they took and what they wrote.
+"""Following a student's search to judge its order.
 
-An expansion that adds no row leaves no trace in a table, so it is taken to have happened.
+The order is the one that their turns give. Where those say nothing, it is the one that the rules
+give, as far as the table's rows allow.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
-from planner.classroom.marking.ledger import Ledger
-from planner.classroom.marking.mistakes import Found, Line, adding, dropping, found
-from planner.search import Point
+from planner.classroom.marking.ledger import Entry, Ledger
+from planner.classroom.marking.lines import Line, Terms
+from planner.classroom.marking.mistakes import found
+from planner.problems.numbers import plain
+from planner.search import STRATEGIES, Point
+
+_NEVER = 10**9
+_SCORES = {"f": "total", "g": "path length", "h": "heuristic", "depth": "depth"}
+
+
+class Turn(NamedTuple):
+    number: int
+    point: Point
+    line: Line | None = None
 
 
 class Replay:
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger, self.lines, self.rule = ledger, ledger.lines, ledger.rule
-        self.problem = ledger.lesson.problem
-        self.open: set[int] = set()
-        self.closed: set[int] = set()
-        self._passed_over: set[int] = set()  # blamed once already
-        self.missed: dict[Point, Decimal] = {}  # the same, with the g that was missed
-        self._went_on = False
+    """`complete` says that whatever was taken has one of the turns.
 
-    def mistakes(self) -> Iterator[Found]:
-        for batch in self.ledger.batches:
-            if (row := self.ledger.source[batch.start]) is not None:
-                again = row in self.closed and row in self.ledger.source[: batch.start]
-                if not again:
-                    yield from self._take(row, batch.start)
-                yield from self._needless(row, batch)
-                if not again:
-                    written = {self.lines[i].point for i in batch}
-                    yield from self._omitted(
-                        row, batch, [s for s in self._due(row, batch) if s[0] not in written]
-                    )
-            for i in batch:
-                self._write(i)
-        yield from self._ending()
+    Of entries that tie, the one whose rows stand first goes first, or `as_in_the_key`.
+    """
 
-    def _write(self, i: int) -> None:
-        ledger = self.ledger
-        if i in ledger.asides:
-            return
-        self.open.add(i)
-        if (old := ledger.replaced.get(i)) is not None:
-            self.open.discard(old)
-            self.closed.discard(old)
-            lowered = {k for k in self.closed if ledger.g(k, i + 1) < ledger.g(k, i)}
-            self.open, self.closed = self.open | lowered, self.closed - lowered
+    def __init__(
+        self,
+        terms: Terms,
+        lines: list[Line],
+        turns: Sequence[Turn] = (),
+        complete: bool = False,
+        as_in_the_key: bool = False,
+    ) -> None:
+        self.terms, self.ledger, self.lines = terms, Ledger(terms, lines), lines
+        self.turns, self.complete = list(turns), complete
+        self.found, self._is_goal = self.ledger.found, terms.lesson.problem.is_goal
+        self.taken: list[Entry] = []
+        self.goal: Entry | None = None
+        self._passed: set[Entry] = set()
+        self.met_a_tie = self._went_on = False
+        key = reversed(list(enumerate(terms.lesson.taken))) if as_in_the_key else ()
+        self._key_order = {(row.point, row.parent): turn for turn, row in key}
+        self._notice_an_early_goal()
+        while entry := self._next():
+            self._take(entry)
+        if self.goal is None:
+            self._check_that_nothing_is_left()
 
-    def _due(self, row: int, batch: range) -> list[tuple[Point, Decimal, int | None]]:
-        """What expanding a row must write: each point, its g, and the row that it replaces."""
-        ledger, moment = self.ledger, batch.start
-        if self.rule.visited_list and self._visited(
-            self.lines[row].point, ledger.g(row, moment), self.closed - {row}, moment
-        ):
-            return []
-        # Rows that tie with this one, or were passed over, may or may not have been taken.
-        total = ledger.f(row, moment)
-        perhaps_closed = (
-            self.closed | {row} | {k for k in self.open if ledger.f(k, moment) <= total}
+    def score(self, entry: Entry) -> Decimal:
+        """What places an entry on Open, with any error that its line has."""
+        line, method = entry.line, self.terms.method
+        h = self.terms.lesson.problem.heuristic(entry.point)
+        h = h if line is None or line.h is None else line.h
+        if line and line.f is not None and line.count is not None and method.strategy == "astar":
+            return line.f + entry.g - line.count
+        return method.score(entry.g, h, entry.depth)  # type: ignore[arg-type]
+
+    def _rank(self, entry: Entry) -> Decimal:
+        return self.terms.method.rank(self.score(entry))
+
+    def _turn(self, entry: Entry) -> int:
+        """Its next number under Taken."""
+        turns = entry.line.turns[entry.times_taken :] if entry.line else ()
+        return turns[0] if turns else _NEVER
+
+    def _next(self) -> Entry | None:
+        while True:
+            numbered, shown = self._numbered(), self._first_shown()
+            if numbered and not (shown and self._rank(shown) < self._rank(numbered)):
+                self.turns.pop(0)
+                return numbered
+            if shown or not self.turns:
+                return self._goal_before(shown) or shown
+            self._skip_turn(self.turns.pop(0))
+
+    def _numbered(self) -> Entry | None:
+        """The entry on Open that the next turn names."""
+        if not self.turns:
+            return None
+        _, point, line = self.turns[0]
+        named = [entry for entry in self.ledger.open if entry.point == point]
+        if line is None:
+            named = [entry for entry in named if self.ledger.claims(entry)]
+        elif not self.terms.rule.one_row_each or any(entry.line is line for entry in named):
+            named = [entry for entry in named if entry.line is line]
+        return min(named, key=self._rank, default=None)
+
+    def _skip_turn(self, turn: Turn) -> None:
+        entry = self.ledger.claimed.get(turn.line) if turn.line else None
+        if turn.line and not (entry and (entry is self.goal or self.ledger.is_dead_end(entry))):
+            message = f"{turn.point} is number {turn.number} under Taken, but was not on Open then."
+            self.found.append(found("wrong taken", turn.line, message))
+
+    def _has_a_turn(self, entry: Entry) -> bool:
+        by_point = self.terms.rule.one_row_each
+        return any(
+            turn.point == entry.point and (by_point or turn.line in (None, entry.line))
+            for turn in self.turns
         )
-        due = []
-        for point, step in self.problem.successors(self.lines[row].point):
-            g, old = (
-                ledger.g(row, moment) + step,
-                ledger.live(point, moment) if self.rule.one_row_each else None,
-            )
-            if old is not None and (
-                g + ledger.tolerance >= ledger.g(old, batch.stop)
-                or (old in perhaps_closed and not self.rule.reopens)
-            ):
-                continue
-            if self.rule.visited_list and self._visited(
-                point, g + ledger.tolerance, perhaps_closed, moment
-            ):
-                continue
-            if g + ledger.tolerance < self.missed.get(point, Decimal("inf")):
-                due.append((point, g, old))
-        return due
 
-    def _visited(self, point: Point, g: Decimal, among: set[int], moment: int) -> bool:
-        return any(k in among and self.ledger.g(k, moment) <= g for k in self.ledger.rows_of[point])
+    def _first_shown(self) -> Entry | None:
+        """The best entry that has no turn to come, although the table shows that it was taken."""
+        ledger, tied = self.ledger, list[Entry]()
+        for entry in sorted(ledger.open, key=self._rank):
+            if tied and self._rank(entry) > self._rank(tied[0]):
+                break
+            is_ticked = entry.line and entry.line.ticked and not entry.times_taken
+            is_shown = ledger.claims(entry) or (is_ticked and not self._is_goal(entry.point))
+            if is_shown and not self._has_a_turn(entry):
+                tied.append(entry)
+        self.met_a_tie |= len(tied) > 1
+        return min(tied, key=self._unlikelihood, default=None)
 
-    def _ahead(self, total: Decimal, moment: int) -> Iterator[int]:
-        """The rows on Open, below a total, that cannot have been taken without a trace."""
-        for f, row in sorted((self.ledger.f(k, moment), k) for k in self.open - self._passed_over):
-            if f >= total:
-                return
-            due = self._due(row, range(moment, moment))
-            if due or self.problem.is_goal(self.lines[row].point):
-                yield row
-            else:
-                self._close(row)
+    def _unlikelihood(self, entry: Entry) -> tuple[int, ...]:
+        claims, due = self.ledger.claims(entry), {point for point, _ in self.ledger.due(entry)}
+        oddities = len(due ^ {line.point for line in claims})
+        in_the_key = self._key_order.get((entry.point, entry.source and entry.source.point), _NEVER)
+        return in_the_key, oddities, self._turn(entry), min(map(_row, claims), default=0)
 
-    def _close(self, row: int) -> None:
-        self.open.discard(row)
-        self.closed.add(row)
+    def _goal_before(self, shown: Entry | None) -> Entry | None:
+        goals = [e for e in self.ledger.open if self._is_goal(e.point) and not self._has_a_turn(e)]
+        goal = min(goals, key=lambda entry: (self._rank(entry), self._turn(entry)), default=None)
+        if self.goal or not goal or (shown and (self.turns or not self._beats(goal, shown))):
+            return None
+        return goal
 
-    def _was_expanded(self, row: int, moment: int) -> bool:
-        """Whether a row with no batch was more likely expanded carelessly than passed over."""
-        if self.problem.is_goal(self.lines[row].point) or row in self.ledger.source[moment:]:
-            return False
-        if any(line.taken for line in self.lines):
-            return self.lines[row].taken
-        return moment < self.ledger.end and len(self._due(row, range(moment, moment))) == 1
+    def _beats(self, entry: Entry, other: Entry) -> bool:
+        # By ruler, a step that a saving has overwritten is not known to the last digit.
+        unknown = not (entry.settled and other.settled and other.line)
+        return self._rank(entry) + 2 * unknown * self.terms.tolerance < self._rank(other)
 
-    def _skipped(self, total: Decimal, moment: int, skipped: list[int]) -> Iterator[Found]:
-        """Blame the empty expansions below a total, and list the rows that were passed over."""
-        for row in self._ahead(total, moment):
-            if self._was_expanded(row, moment):
-                nothing = range(moment, moment)
-                yield from self._omitted(row, nothing, self._due(row, nothing))
-                self._close(row)
-            else:
-                skipped.append(row)
-                self._passed_over.add(row)
-
-    def _take(self, row: int, moment: int) -> Iterator[Found]:
-        ledger, line, skipped = self.ledger, self.lines[row], list[int]()
-        total = ledger.f(row, moment)
-        yield from self._skipped(total, moment, skipped)
-        first = self.lines[skipped[0]] if skipped else line
-        if self.problem.is_goal(first.point):
-            if not self._went_on:
-                yield found(
-                    "went on",
-                    first,
-                    f"{first.point} had the smallest total on Open, so the search was over; "
-                    "nothing more is expanded.",
-                )
+    def _take(self, entry: Entry) -> None:
+        ledger, is_goal = self.ledger, self._is_goal(entry.point)
+        if self.goal is None:
+            self._judge(entry, self._passed_over(entry))
+            self.goal = entry if is_goal else None
+        if self.goal and not self._went_on and (entry is not self.goal or ledger.claims(entry)):
             self._went_on = True
-        elif skipped and not self._went_on:
-            totals = (
-                f"{first.point} had a smaller total ({ledger.show(ledger.f(skipped[0], moment))} "
-                f"against {ledger.show(total)})"
-            )
-            yield found(
-                "not the smallest",
-                line,
-                f"You took {line.point} off Open, but {totals}. Always take the smallest total.",
-            )
-        self._close(row)
+            message = f"The search ends at {self.goal.point}; nothing more is expanded."
+            self.found.append(found("went on", ledger.line_of(self.goal), message))
+        self.taken.append(entry)
+        ledger.expand(entry)
+        self._notice_an_early_goal()
 
-    def _needless(self, row: int, batch: range) -> Iterator[Found]:
-        ledger = self.ledger
-        for i in batch:
-            line, why = self.lines[i], ""
-            if i in ledger.asides:  # writing a longer path and crossing it out at once is harmless
-                why = (
-                    ""
-                    if line.crossed_out
-                    else "it is no shorter than the row that you already have"
-                )
-            elif (old := ledger.replaced.get(i)) is not None:
-                if ledger.g(i, i + 1) >= ledger.g(old, batch.start):
-                    why = "only a strictly shorter path replaces a row"
-                elif old in self.closed and not self.rule.reopens:
-                    why = "under these rules, a point on Closed stays closed"
-            elif self.rule.visited_list and self._visited(
-                line.point, ledger.g(i, i + 1), self.closed, i
-            ):
-                why = "that point was already visited with an equal or lower total"
-            if why and ledger.true_step(line) is not None:
-                yield found(
-                    "needless row",
-                    line,
-                    f"The path to {line.point} from {line.parent} is not written down: {why}.",
-                    dropping(line),
-                )
+    def _notice_an_early_goal(self) -> None:
+        if self.goal is None and self.terms.method.goal_test == "added":
+            self.goal = next((e for e in self.ledger.open if self._is_goal(e.point)), None)
 
-    def _omitted(
-        self, row: int, batch: range, due: list[tuple[Point, Decimal, int | None]]
-    ) -> Iterator[Found]:
-        ledger, parent = self.ledger, self.lines[row]
-        for point, g, old in due:
-            repair = adding(Line(0, point, parent.point), batch.stop)
-            if self.rule.one_row_each:
-                self.missed[point] = g
-            if old is None:
-                how = ledger.lesson.exercise.successor_of
-                message = (
-                    f"{point} is {how} {parent.point}, so it needs a row when {parent.point} is "
-                    "expanded; you missed it."
-                )
-                yield found("missed successor", parent, message, repair)
+    def _passed_over(self, chosen: Entry) -> list[Entry]:
+        """Take the entries ahead of one that would leave no trace, and return the rest."""
+        ledger, passed = self.ledger, []
+        for entry in sorted(ledger.open, key=lambda entry: (self._rank(entry), self._turn(entry))):
+            if self._rank(entry) > self._rank(chosen):
+                break
+            if entry is chosen:
+                continue
+            is_ahead = self._beats(entry, chosen)
+            if not self._leaves_no_trace(entry):
+                passed += [entry] * (is_ahead and not entry.excused)
+            elif is_ahead or self._turn(entry) < self._turn(chosen) < _NEVER:
+                self.taken.append(entry)
+                ledger.close(entry)
             else:
-                paths = (
-                    f"From {parent.point}, the path to {point} is {ledger.show(g)}, shorter than "
-                    f"your {ledger.show(ledger.g(old, batch.stop))}"
-                )
-                yield found(
-                    "shorter path not recorded",
-                    self.lines[old],
-                    f"{paths}. Cross out the old row and write the new one.",
-                    repair,
-                )
+                entry.perhaps_closed = True
+        return passed
 
-    def _ending(self) -> Iterator[Found]:
-        ledger, end, skipped = self.ledger, self.ledger.end, list[int]()
-        goals = [k for k in self.open if self.problem.is_goal(self.lines[k].point)]
-        goal = min(goals, key=lambda k: ledger.f(k, end), default=None)
-        total = Decimal("inf") if goal is None else ledger.f(goal, end)
-        waiting = sorted(k for k in self.open - self._passed_over if ledger.f(k, end) < total)
-        if self._went_on:
-            return
-        yield from self._skipped(total, end, skipped)
-        if goal is not None and goal in ledger.batches[-1] and self.lines[goal].taken:
-            skipped += [k for k in waiting if self.lines[k].row and not self.lines[k].taken]
-        if skipped and goal is None:
-            yield found(
-                "unfinished",
-                self.lines[-1],
-                "The table stops, but no goal has been reached and "
-                f"{self.lines[skipped[0]].point} is still on Open.",
+    def _leaves_no_trace(self, entry: Entry) -> bool:
+        if self.ledger.is_dead_end(entry):
+            return True
+        needs_a_number = self.complete and entry.line and entry.line.row and not entry.times_taken
+        if self._is_goal(entry.point) or needs_a_number or self._has_a_turn(entry):
+            return False
+        return not (self.ledger.claims(entry) or any(self.ledger.due(entry)))
+
+    def _judge(self, entry: Entry, passed: list[Entry]) -> None:
+        line, name = self.ledger.line_of(entry), entry.point
+        is_last = self._is_goal(name) and not self.turns and not self._has_more_rows(entry)
+        self._passed.update(passed)
+        for other in passed:
+            other.excused = True
+        if passed and is_last:
+            message = (
+                f"You stopped at {name}, but {self._comparison(passed[0], entry)}. Stop only when "
+                "the goal comes first on Open."
             )
-        elif skipped and goal is not None:
-            name, rival = self.lines[goal].point, self.lines[skipped[0]].point
-            totals = (
-                f"{rival} still had a smaller total ({ledger.show(ledger.f(skipped[0], end))} "
-                f"against {ledger.show(total)})"
+            self.found.append(found("stopped early", line, message))
+        elif passed:
+            message = f"You took {name} off Open, but {self._comparison(passed[0], entry)}."
+            self.found.append(found("not the smallest", line, message))
+        elif is_last and self.complete and not line.turns and self._was_only_just_seen(entry):
+            message = (
+                f"Your table stops where {name} is first written, and {name} has no number under "
+                "Taken. The search ends only when the goal is taken off Open."
             )
-            yield found(
-                "stopped early",
-                self.lines[goal],
-                f"You stopped once {name} was seen, but {totals}. Stop only when {name} is "
-                "taken off Open.",
-            )
+            self.found.append(found("stopped early", line, message))
+
+    def _has_more_rows(self, goal: Entry) -> bool:
+        return any(self.ledger.claims(entry) for entry in self.ledger.open if entry is not goal)
+
+    def _was_only_just_seen(self, goal: Entry) -> bool:
+        first = next(entry for entry in self.ledger.entries if self._is_goal(entry.point))
+        return first is goal and goal.source is self.taken[-1] if self.taken else False
+
+    def _comparison(self, better: Entry, entry: Entry) -> str:
+        strategy = STRATEGIES[self.terms.method.strategy]
+        column = strategy.columns[-1]
+        show = plain if column == "depth" else self.terms.show
+        return (
+            f"{better.point} had a {'greater' if strategy.largest_first else 'smaller'} "
+            f"{_SCORES[column]} ({show(self.score(better))} against {show(self.score(entry))})"
+        )
+
+    def _check_that_nothing_is_left(self) -> None:
+        for entry in sorted(self.ledger.open, key=self._rank):
+            if (entry in self._passed or not entry.excused) and any(self.ledger.due(entry)):
+                message = (
+                    f"The table stops, but no goal has been reached and {entry.point} is still on "
+                    "Open."
+                )
+                self.found.append(found("unfinished", max(self.lines, key=_row), message))
+                return
+            self.taken.append(entry)
+            self.ledger.close(entry)
+
+
+def _row(line: Line) -> int:
+    return line.row

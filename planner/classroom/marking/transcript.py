@@ -1,122 +1,243 @@
-"""Turning the names in a student's table into the problem's points."""
+"""Understanding a distance table: its names, numbers and unit, whatever the order of its rows."""
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from typing import NamedTuple
 
-from planner.classroom.marking.mistakes import Line, Mistake
+from planner.classroom.marking.lines import ONE, Line, Terms, Unclear
+from planner.classroom.marking.mistakes import Mistake
+from planner.classroom.marking.names import Names
+from planner.classroom.marking.statements import Statement, is_statement, statement_in
 from planner.errors import quote
-from planner.formats.tables.answers import Written
+from planner.formats.tables import notation
+from planner.formats.tables.answers import Answer, Written
+from planner.formats.tables.numerals import Numerals
 from planner.problems import Lesson
 from planner.search import Point
 
 _DITTO = ("", '"', "″", "''", "〃", "-", "–", "—")
-_NICKNAMES = {"s": "Start", "goal": "Finish", "end": "Finish"}
-_NEAR = Decimal("0.11")
+_FAR = Decimal("inf")
+_OTHER_UNITS = {
+    "cm": {Decimal(10): "millimetres"},
+    "mm": {Decimal("0.1"): "centimetres"},
+    "in": {Decimal("2.54"): "centimetres", Decimal("25.4"): "millimetres"},
+}
+_LEAST_UNDERSTOOD = 0.6  # of the rows
 
 
-def transcribe(lesson: Lesson, rows: list[Written]) -> tuple[list[Line], list[Mistake]]:
-    """The rows, beginning with the start. A name that is unknown is told from its numbers."""
-    exercise, mistakes, unknown = lesson.exercise, [], set()
-
-    def find(name: str) -> Point | None:
-        point, other = exercise.find(name), _NICKNAMES.get(name.casefold(), name.rstrip("."))
-        return exercise.find(other) if point is None else point
-
-    # Notes under the table, such as the path and its length, are not rows.
-    while (
-        rows
-        and find(rows[-1].point) is None
-        and (find(rows[-1].parent) is None or rows[-1].g is None)
-    ):
-        rows = rows[:-1]
-    lines = [Line(0, exercise.start, None)]
-    for row, name, source, g, h, f, crossed, taken in rows:
-        line = Line(row, find(name), find(source), g, h, f, crossed, taken)
-        if (
-            line.point == exercise.start
-            and len(lines) == 1
-            and not lines[0].row
-            and line.parent in (None, line.point)
-        ):
-            lines[0] = line._replace(parent=None)
-            continue
-        for text, point in (
-            (name, line.point),
-            (source, source if source in _DITTO else line.parent),
-        ):
-            if point is None and text not in unknown:
-                unknown.add(text)
-                mistakes.append(
-                    Mistake(
-                        "unknown point",
-                        row,
-                        name[:50],
-                        f"There is no point {quote(text)} in this problem.",
-                    )
-                )
-        above = exercise.start if lines[-1].parent is None else lines[-1].parent
-        if line.parent is None:
-            earlier = [] if source in _DITTO else lines
-            options = (line._replace(parent=other.point) for other in earlier)
-            line = _fitting(lesson, lines, options) or line._replace(parent=above)
-        if line.point is None:
-            options = (
-                line._replace(point=point) for point, _ in lesson.problem.successors(line.parent)
-            )
-            line = _fitting(lesson, lines, options) or line
-        if line.point is not None:
-            lines.append(line)
-            if blank := [column for column, value in zip("ghf", (g, h, f)) if value is None]:
-                mistakes.append(
-                    Mistake(
-                        "blank",
-                        row,
-                        str(line.point),
-                        f"The row for {line.point} has no number for {', '.join(blank)}.",
-                    )
-                )
-    return lines, mistakes
+class Transcript(NamedTuple):
+    lines: list[Line]  # the start comes first
+    mistakes: list[Mistake]  # those of the writing, which have no effect on the search
+    statements: list[Statement]
+    scale: Decimal = ONE
 
 
-def misfit(lesson: Lesson, lines: list[Line], line: Line) -> Decimal:
-    """How far a row's g is from its step plus any g that the table gives its parent."""
-    step = dict(lesson.problem.successors(line.parent)).get(line.point)
-    bases = [other.g for other in lines if other.point == line.parent and other.g is not None]
-    if step is None or line.g is None or not bases:
-        return Decimal("inf")
-    return min(abs(line.g - base - step) for base in bases)
+def number_columns(lesson: Lesson) -> list[str]:
+    return [column for column in lesson.columns if column in ("g", "h", "f", "depth")]
 
 
-def _fitting(lesson: Lesson, lines: list[Line], options: Iterable[Line]) -> Line | None:
-    def error(line: Line) -> Decimal:
-        gap = misfit(lesson, lines, line)
+def transcribe(terms: Terms, answer: Answer) -> Transcript:
+    names, rows, statements = Names(terms.lesson.exercise), [], []
+    for row in answer.rows:
+        if _is_of_the_table(row, names, number_columns(terms.lesson)):
+            rows.append(row)
+        else:
+            statements.append(statement_in(row, names))
+    lines, blanks = _lines(terms, rows, names, answer.delimiter)
+    lines, scale, units = in_the_sheets_unit(terms, lines)
+    lines, unknown = _with_names_mended(terms, lines, rows)
+    check_understood(terms, lines, len(rows))
+    lines = _start_first(terms, _without_repeats(terms, lines))
+    return Transcript(lines, [*units, *blanks, *unknown], statements, scale)
+
+
+def _is_of_the_table(row: Written, names: Names, columns: Sequence[str]) -> bool:
+    cells = row.cells
+    numbers = sum(bool(notation.result_in(cells[column])) for column in columns)
+    if trail := names.trail(cells["point"]):
+        return len(trail) == 1 or numbers == len(columns)
+    if is_statement(row.text):
+        return False
+    return numbers == len(columns) or bool(numbers and names.trail(cells["from"]))
+
+
+def _lines(
+    terms: Terms, rows: list[Written], names: Names, delimiter: str
+) -> tuple[list[Line], list[Mistake]]:
+    """A name that is unknown is left as None."""
+    columns, lines, blanks = number_columns(terms.lesson), [], []
+    results = (notation.result_in(row.cells[column]) or "" for row in rows for column in columns)
+    numerals = Numerals(re.findall(notation.NUMBER, " ".join(results)), delimiter)
+    turns = [notation.turns_in(row.cells["taken"]) for row in rows]
+    are_ticks = {turn for each in turns for turn in each} <= {0, 1} and turns.count((1,)) > 1
+    for row, numbered in zip(rows, turns):
+        values = {column: _number(row, column, numerals) for column in columns}
+        trail, source = names.trail(row.cells["point"]), names.trail(row.cells["from"])
+        point, parent = (trail or [None])[-1], (source or trail[:-1] or [None])[-1]
+        if len(source) > 1 and parent == point:  # the whole path, under From
+            parent = source[-2]
+        if point == parent == terms.lesson.exercise.start and not values.get("g"):
+            parent = None
+        if are_ticks or (numbered == (0,) and parent is not None):
+            numbered = ()
+        line = Line(
+            row.row,
+            point,
+            parent,
+            values.get("depth" if terms.counts_steps else "g"),
+            values.get("h"),
+            values.get("f"),
+            None if terms.counts_steps else values.get("depth"),
+            row.says_yes("crossed_out") or notation.unstruck(row.cells["point"])[1],
+            numbered,
+            (are_ticks or not any(turns)) and row.says_yes("taken"),
+        )
+        lines.append(line)
+        if (blank := [c for c in columns if values[c] is None]) and not line.crossed_out:
+            message = f"The row for {point} has no number for {', '.join(blank)}."
+            blanks += [Mistake("blank", row.row, str(point), message)] * (point is not None)
+    return lines, blanks
+
+
+def _number(row: Written, column: str, numerals: Numerals) -> Decimal | None:
+    cell, where = row.cells[column], f"row {row.row}, {column}"
+    if notation.is_empty(cell):
+        return None
+    if cell.startswith("#") or (result := notation.result_in(cell)) is None:
+        raise Unclear(f"{where}: {quote(cell)} cannot be read as a number")
+    return notation.value_of(result, lambda numeral: numerals.read(numeral, where))
+
+
+class Fit:
+    """How well a row's numbers agree with the problem, and with the rest of its table."""
+
+    def __init__(self, terms: Terms, lines: Iterable[Line]) -> None:
+        self.terms, self.counts = terms, defaultdict[Point, list[Decimal]](list)
+        for line in lines:
+            self.counts[line.point] += [] if line.count is None else [line.count]
+        self.counts[terms.lesson.exercise.start].append(Decimal(0))
+
+    def of_count(self, line: Line) -> Decimal:
+        """How far its count is from its step plus any count that the table gives its parent."""
+        increase = self.terms.increase(line.parent, line.point)
+        if increase is None or line.count is None:
+            return _FAR
+        bases = [Decimal(0)] if line.parent is None else self.counts[line.parent]
+        return min((abs(line.count - base - increase) for base in bases), default=_FAR)
+
+    def has_its_count(self, line: Line) -> bool:
+        return self.of_count(line) <= self.terms.slack
+
+    def has_its_h(self, line: Line) -> bool:
+        right = self.terms.lesson.problem.heuristic(line.point)
+        return line.h is not None and abs(line.h - right) <= self.terms.tolerance
+
+    def is_inexact(self, line: Line) -> bool:
+        right = self.terms.lesson.problem.heuristic(line.point)
+        return (line.count is not None and self.of_count(line) > 0) or line.h not in (None, right)
+
+    def is_borne_out(self, line: Line) -> bool:
+        """Whether the move exists, and no number speaks against it."""
         return (
-            gap
-            if gap > _NEAR or line.h is None
-            else max(gap, abs(line.h - lesson.problem.heuristic(line.point)))
+            self.terms.step(line.parent, line.point) is not None
+            and (line.count is None or self.has_its_count(line))
+            and (line.h is None or self.has_its_h(line))
         )
 
-    best = min(options, key=error, default=None)
-    return best if best and error(best) <= _NEAR else None
+
+def in_the_sheets_unit(
+    terms: Terms, lines: list[Line]
+) -> tuple[list[Line], Decimal, list[Mistake]]:
+    exercise = terms.lesson.exercise
+    others = _OTHER_UNITS.get(str(exercise.unit), {}) if exercise.fits_a_ruler else {}
+
+    def scaled(scale: Decimal) -> list[Line]:
+        columns = ("h", "f") if terms.counts_steps else ("count", "h", "f")
+        return [
+            replace(x, **{c: getattr(x, c) and getattr(x, c) / scale for c in columns})
+            for x in lines
+        ]
+
+    def fitting(scale: Decimal) -> int:
+        fit = Fit(terms, known := [x for x in scaled(scale) if x.point is not None])
+        return sum(fit.has_its_count(line) + fit.has_its_h(line) for line in known)
+
+    scale = max([ONE, *others], key=fitting)
+    if scale == 1:
+        return lines, scale, []
+    message = f"Your lengths are in {others[scale]}, and the sheet asks for {exercise.unit}."
+    return scaled(scale), scale, [Mistake("wrong unit", 0, "", message)]
 
 
-def with_parents_checked(
-    lesson: Lesson, lines: list[Line], tolerance: Decimal
+def _with_names_mended(
+    terms: Terms, lines: list[Line], rows: list[Written]
 ) -> tuple[list[Line], list[Mistake]]:
-    """Mend a `from` that is plainly a slip: the row's g belongs to the batch around it."""
-    checked, mistakes = list(lines), []
-    for i in range(2, len(lines) - 1):
-        line, mended = lines[i], lines[i]._replace(parent=lines[i + 1].parent)
-        if checked[i - 1].parent == mended.parent and misfit(
-            lesson, lines, mended
-        ) <= tolerance < misfit(lesson, lines, line):
-            checked[i] = mended
-            mistakes.append(
-                Mistake(
-                    "wrong from",
-                    line.row,
-                    str(line.point),
-                    f"This path to {line.point} comes from {mended.parent}, not {line.parent}.",
-                )
-            )
-    return checked, mistakes
+    """A name that is unknown or left out is told from the row's numbers."""
+    start, fit = terms.lesson.exercise.start, Fit(terms, lines)
+    mended, mistakes, above = [], dict[str, Mistake](), start
+    known = {(line.point, line.parent) for line in lines} if terms.rule.one_row_each else ()
+    sources = list(dict.fromkeys(line.point for line in lines if line.point is not None))
+    for line, row in zip(lines, rows):
+        name, source = row.cells["point"], row.cells["from"]
+        if line.point == start and line.parent is None and not line.count:
+            mended.append(line)
+            continue
+        is_ditto = line.parent is None and source in _DITTO
+        for text, point in (name, line.point), (source, source if is_ditto else line.parent):
+            if point is None:
+                message = f"There is no point {quote(text)} in this problem."
+                mistakes.setdefault(text, Mistake("unknown point", row.row, name[:50], message))
+        if line.point == start and is_ditto and not any(x.parent is None for x in mended):
+            mended.append(line)
+            continue
+        parents = [above, *sources] if line.parent is None else [line.parent]
+        points = terms.steps(parents[0]) if line.point is None else [line.point]
+        options = (replace(line, point=a, parent=b) for a in points for b in parents)
+        fitting = (x for x in options if fit.is_borne_out(x) and (x.point, x.parent) not in known)
+        line = min(fitting, key=fit.is_inexact, default=replace(line, parent=parents[0]))
+        above = line.parent
+        mended += [line] * (line.point is not None)
+    return mended, list(mistakes.values())
+
+
+def check_understood(terms: Terms, lines: list[Line], written: int) -> None:
+    fit = Fit(terms, lines)
+    for row in terms.lesson.rows:  # a slip in a parent's row must not discredit its children
+        fit.counts[row.point].append(Decimal(row.depth if terms.counts_steps else row.g))
+
+    def makes_sense(line: Line) -> bool:
+        if terms.step(line.parent, line.point) is None:
+            return False
+        if line.count is None and line.h is None:
+            return True
+        return fit.has_its_count(line) or fit.has_its_h(line)
+
+    understood = sum(map(makes_sense, lines))
+    if written > 2 and understood < _LEAST_UNDERSTOOD * written:
+        raise Unclear(
+            f"only {understood} of its {written} rows fit this problem. It may be for another "
+            "variant, have its columns mixed up, or be measured on a sheet printed at another size"
+        )
+
+
+def _without_repeats(terms: Terms, lines: list[Line]) -> Iterator[Line]:
+    """A row may be copied out again, as when it is taken. Only in a tree can two be alike."""
+    if not terms.rule.one_row_each and not terms.rule.expands_once:
+        yield from lines
+        return
+    merged: dict[object, Line] = {}
+    for line in lines:
+        first = merged.setdefault(key := (line.point, line.parent, line.count, line.f), line)
+        turns = tuple(sorted({*first.turns, *line.turns}))
+        merged[key] = replace(first, turns=turns, ticked=first.ticked or line.ticked)
+    yield from merged.values()
+
+
+def _start_first(terms: Terms, lines: Iterable[Line]) -> list[Line]:
+    ordered = sorted(lines, key=lambda line: line.parent is not None)
+    starts = [line for line in ordered if line.parent is None]
+    first = starts[0] if starts else Line(0, terms.lesson.exercise.start, None)
+    return [first, *ordered[len(starts) :]]

@@ -1,68 +1,73 @@
-"""A student's distance table."""
+"""A student's answer as it was typed: a distance table, or Open after each step."""
 
 import re
-from decimal import Decimal
+from collections.abc import Collection
 from typing import NamedTuple
 
 from planner.errors import InputError
-from planner.formats.tables.numerals import Numerals
 from planner.formats.tables.spreadsheets import read_table
+from planner.formats.tables.workbooks import Spoilt
 
 MAX_ROWS = 1500
 MAX_BYTES = 5_000_000
 _COLUMNS = {
-    "point": ("point", "node", "vertex", "cell"),
-    "from": ("from", "parent", "camefrom"),
-    "g": ("g", "pathg", "pathlength", "path"),
+    "point": ("point", "node", "vertex", "cell", "state"),
+    "from": ("from", "parent", "camefrom", "via", "previous", "predecessor"),
+    "g": ("g", "pathg", "pathlength", "path", "pathcost"),
     "h": ("h", "heuristich", "heuristic"),
-    "f": ("f", "totalf", "total"),
+    "f": ("f", "totalf", "total", "fgh"),
+    "depth": ("depth",),
     "crossed_out": ("crossedout", "crossed"),
-    "taken": ("taken",),
+    "taken": ("taken", "order", "expanded"),
+    "step": ("step",),
+    "open": ("open", "openafterwards", "frontier"),
+    "closed": ("closed",),
 }
-_NO = ("", "no", "n", "false", "0", "-", "–", "falsch", "faux", "nein", "non")
+_NO = ("", "no", "n", "false", "0", "-", "–", "—", "falsch", "faux", "nein", "non")
+_DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}|[0-9]{1,2}(-|\. )[^\W\d]{3,4}\.?")
 
 
 class Written(NamedTuple):
-    """One row as a student wrote it. A number is None where none could be read."""
+    """One row, in the student's own words."""
 
     row: int  # counting from 1 under the header
-    point: str
-    parent: str
-    g: Decimal | None
-    h: Decimal | None
-    f: Decimal | None
-    crossed_out: bool = False
-    taken: bool = False
+    cells: dict[str, str]  # by column; empty where the table lacks it
+    text: str  # all of it
+
+    def says_yes(self, column: str) -> bool:
+        return self.cells[column].lower() not in _NO
 
 
-def read_answer(data: bytes) -> list[Written]:
-    """From CSV or xlsx. Where a cell holds an old value and a new one, the last counts."""
+class Answer(NamedTuple):
+    columns: tuple[str, ...]  # those that it has, from left to right
+    rows: tuple[Written, ...]
+    delimiter: str
+
+    @property
+    def is_lists(self) -> bool:
+        return "point" not in self.columns
+
+
+def read_answer(data: bytes, numbers: Collection[str], encoding: str | None = None) -> Answer:
+    """From CSV or xlsx. A distance table must have the columns of `numbers`."""
+    needed = ["point", "from", *numbers]
     table = read_table(
         data,
         _COLUMNS,
-        lambda found: set(found) >= {"point", "from", *"ghf"},
-        "the columns point, from, g, h, f",
+        lambda found: set(found) >= set(needed) or set(found) >= {"taken", "open"},
+        f"the columns {', '.join(needed)}",
+        encoding=encoding,
+        ragged=True,
     )
     if len(table.lines) > MAX_ROWS:
         raise InputError(f"the table has more rows than the limit of {MAX_ROWS:,}")
-
-    def last(cell: str) -> str:
-        return "".join(re.findall(r"[-−]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?", cell[-200:])[-1:])
-
-    numerals = Numerals(
-        (last(table.cell(c, k)) for _, c in table.lines for k in "ghf"), table.delimiter
-    )
     rows = []
     for row, (line, cells) in enumerate(table.lines, 1):
-        # An unevaluated sum is not a value.
-        texts = [
-            "" if (cell := table.cell(cells, k)).startswith("=") else last(cell) for k in "ghf"
-        ]
-        g, h, f = (
-            Decimal(numerals.read(t, f"line {line}, {k}")) if t else None
-            for k, t in zip("ghf", texts)
-        )
-        crossed, taken = (table.cell(cells, k).lower() not in _NO for k in ("crossed_out", "taken"))
-        if (point := table.cell(cells, "point")) or any(texts):
-            rows.append(Written(row, point, table.cell(cells, "from"), g, h, f, crossed, taken))
-    return rows
+        for column in {*numbers, "taken"} & table.columns.keys():
+            cell = cells[table.columns[column]]
+            if not isinstance(cell, Spoilt) and _DATE.fullmatch(cell.strip()):
+                raise InputError(f"line {line}, {column}: a spreadsheet made the date {cell} of it")
+        by_column = {column: table.cell(cells, column) for column in _COLUMNS}
+        rows.append(Written(row, by_column, " ".join(filter(None, map(str.strip, cells)))))
+    columns = tuple(sorted(table.columns, key=table.columns.__getitem__))
+    return Answer(columns, tuple(rows), table.delimiter)

@@ -1,5 +1,6 @@
 """The tables that `route` and `matrix` read and write."""
 
+import logging
 import math
 from collections.abc import Sequence
 from itertools import chain, product
@@ -12,7 +13,14 @@ from planner.formats.files import FilePath, first_character, parse_json, read_by
 from planner.formats.scenes import geojson
 from planner.formats.scenes.coordinates import crs_of
 from planner.formats.tables.numerals import Numerals
-from planner.formats.tables.spreadsheets import Table, csv_bytes, heading_key, read_table
+from planner.formats.tables.spreadsheets import (
+    Table,
+    csv_bytes,
+    heading_key,
+    is_total,
+    read_table,
+    sound,
+)
 from planner.geometry.predicates import Floats
 from planner.geometry.shapes import MAX_COORDINATE
 from planner.scene import Scene
@@ -40,7 +48,7 @@ def _axes(lonlat: bool) -> dict[str, tuple[str, ...]]:
     return {axis: first[axis] + second[axis] for axis in "xy"}
 
 
-def read_queries(file: FilePath, lonlat: bool = False) -> Queries:
+def read_queries(file: FilePath, lonlat: bool = False, encoding: str | None = None) -> Queries:
     wanted = {
         f"{end}_{axis}": [key for b, a in product(words, _ENDS[end]) for key in (a + b, b + a)]
         for end, (axis, words) in product(_ENDS, _axes(lonlat).items())
@@ -51,7 +59,9 @@ def read_queries(file: FilePath, lonlat: bool = False) -> Queries:
             wanted,
             lambda found: len(found) == 4,
             "the columns " + ", ".join(wanted),
+            encoding=encoding,
         )
+        table = _without_totals(table)
         ends = _coordinates(table, list(wanted))
     named = {place: column for column, place in table.columns.items()}
     header = [named.get(i, heading) for i, heading in enumerate(table.header)]
@@ -65,6 +75,14 @@ def read_queries(file: FilePath, lonlat: bool = False) -> Queries:
     )
 
 
+def _without_totals(table: Table) -> Table:
+    """Only rows at the foot are left out, as a place may well be called Summe."""
+    lines = list(table.lines)
+    while len(lines) > 1 and is_total(lines[-1][1]):
+        logging.getLogger("planner").warning(f"Line {lines.pop()[0]} is a total, and was left out.")
+    return table._replace(lines=lines)
+
+
 def _coordinates(table: Table, columns: Sequence[str]) -> Floats:
     """The numbers in some columns, whose cells are rewritten in the plain form."""
     places = [table.columns[column] for column in columns]
@@ -72,7 +90,7 @@ def _coordinates(table: Table, columns: Sequence[str]) -> Floats:
     xy = np.full((len(table.lines), len(columns)), np.nan)
     for row, (number, cells) in zip(xy, table.lines):
         for k, i in enumerate(places):
-            if cells[i].strip().lower() not in _MISSING:
+            if cells[i] != "#N/A" and sound(cells[i]).strip().lower() not in _MISSING:
                 cells[i] = numerals.read(cells[i], f"line {number}, {columns[k]}")
                 row[k] = value = float(cells[i])
                 if abs(value) > MAX_COORDINATE:
@@ -98,7 +116,9 @@ def routes_bytes(queries: Queries, added: dict[str, Any]) -> bytes:
     )
 
 
-def read_points(file: FilePath, lonlat: bool = False) -> tuple[list[str], Floats, str | None]:
+def read_points(
+    file: FilePath, lonlat: bool = False, encoding: str | None = None
+) -> tuple[list[str], Floats, str | None]:
     """Names, places and any stated system, from a table or GeoJSON. No name means a number."""
     with about(file):
         data, crs = read_bytes(file), None
@@ -106,7 +126,7 @@ def read_points(file: FilePath, lonlat: bool = False) -> tuple[list[str], Floats
             found = _point_features(document := parse_json(data))
             crs = crs_of(document, None, np.empty((0, 2)))
         else:
-            found = _point_rows(data, lonlat)
+            found = _point_rows(data, lonlat, encoding)
         if not found:
             raise InputError("there are no points in it")
     return (
@@ -123,20 +143,26 @@ def check_same_system(crs: str | None, scene: Scene) -> None:
         )
 
 
-def _point_rows(data: bytes, lonlat: bool) -> list[tuple[str, Sequence[float]]]:
+def _point_rows(
+    data: bytes, lonlat: bool, encoding: str | None
+) -> list[tuple[str, Sequence[float]]]:
     table = read_table(
         data,
         {"name": _NAMES, **_axes(lonlat)},
         lambda found: set(found) >= {"x", "y"},
         "the columns name, x, y",
+        encoding=encoding,
     )
+    table = _without_totals(table)
     xy = _coordinates(table, "xy")
     for i in np.flatnonzero(np.isnan(xy).any(1))[:1]:
         raise InputError(f"line {table.lines[i][0]} lacks x or y; fill it in, or delete the line")
     for other in sorted(set(range(len(table.header))) - set(table.columns.values())):
         if table.header[other]:
             table.columns.setdefault("name", other)
-    return [(table.cell(cells, "name"), spot) for (_, cells), spot in zip(table.lines, xy.tolist())]
+    # A date can be a point's name.
+    names = (table.cell(list(map(str, cells)), "name") for _, cells in table.lines)
+    return list(zip(names, xy.tolist()))
 
 
 def _point_features(document: Any) -> list[tuple[str, Sequence[float]]]:

@@ -1,111 +1,142 @@
 """Class lists, as spreadsheets and course systems export them."""
 
+import logging
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from planner.errors import InputError, about
+from planner.errors import InputError, about, quote
 from planner.formats.files import FilePath, read_bytes
-from planner.formats.tables.spreadsheets import Table, read_table
-from planner.text import text_of
+from planner.formats.tables.headings import HEADINGS
+from planner.formats.tables.spreadsheets import Table, heading_key, is_total, read_table
+from planner.text import listed, text_of
 
 MAX_STUDENTS = 2000
-_COLUMNS = {
-    "name": (
-        "fullname",
-        "studentname",
-        "name",
-        "student",
-        "displayname",
-        "names",
-        "students",
-        "pupil",
-        "姓名",
-        "氏名",
-        "名前",
-        "이름",
-        "фио",
-    ),
-    "first": (
-        "firstname",
-        "first",
-        "givenname",
-        "forename",
-        "vorname",
-        "prénom",
-        "nombre",
-        "nome",
-        "имя",
-    ),
-    "last": (
-        "lastname",
-        "last",
-        "surname",
-        "familyname",
-        "nachname",
-        "nom",
-        "apellidos",
-        "apellido",
-        "cognome",
-        "фамилия",
-    ),
-    "id": (
-        "studentid",
-        "studentnumber",
-        "idnumber",
-        "id",
-        "sisuserid",
-        "orgdefinedid",
-        "matrikelnummer",
-    ),
-    "login": ("username", "email", "emailaddress"),
-}
-_NOT_STUDENTS = ("points possible", "student, test")  # rows that Canvas adds
+MAX_BYTES = 5_000_000
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_PARTICIPANT = re.compile(
+    r"(?:particip|partecip|teilnehm|deelnem|uczestn|účastn|deltag|участн|参[加与]|參[加與]|참여)\D*(\d+)",
+    re.I,
+)
+_TEST_STUDENT = re.compile(r"student, test|test student|étudiant, test|teilnehmer, test", re.I)
+_LOST_DIGITS = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
 
 
 class Student(NamedTuple):
     name: str
     id: str = ""
     namesakes: int = 0  # how many before this one have the same name and id
+    aliases: tuple[str, ...] = ()  # other ways in which a course system knows them, as `id_key`s
+
+    @property
+    def keys(self) -> set[str]:
+        return {id_key(self.id), *self.aliases} - {""}
 
 
-def read_roster(file: FilePath) -> list[Student]:
+def id_key(text: str) -> str:
+    """An id without what a spreadsheet does to it: 00101, 101 and 101.0 are the same."""
+    text = unicodedata.normalize("NFKC", text).strip().lstrip("'#").casefold()
+    if participant := _PARTICIPANT.fullmatch(text):
+        return f"participant {participant[1]}"
+    number = re.fullmatch(r"0*([0-9]+)(?:[.,]0+)?", text)
+    return number[1] if number else text
+
+
+def read_roster(file: FilePath, encoding: str | None = None) -> list[Student]:
     with about(file):
-        data = read_bytes(file, 5_000_000)
-        expected = 'a column headed "name", or "first name" and "last name"'
-        table = read_table(
-            data, _COLUMNS, lambda found: bool(set(found) & {"name", "first", "last"}), expected
+        table = roster_table(read_bytes(file, MAX_BYTES), encoding)
+        students = enrol(student for _, student in students_in(table))
+    _say_what_was_used(table)
+    return students
+
+
+def roster_table(data: bytes, encoding: str | None) -> Table:
+    table = read_table(
+        data,
+        HEADINGS,
+        lambda found: bool(set(found) & {"name", "first", "last"}),
+        'a column headed "name", or "first name" and "last name"',
+        encoding=encoding,
+    )
+    # These two are told by what they hold, in any language.
+    for column, pattern in ("email", _EMAIL), ("participant", _PARTICIPANT):
+        for i in range(len(table.header)):
+            cells = [cell for _, row in table.lines if (cell := row[i].strip())]
+            if cells and all(map(pattern.fullmatch, cells)):
+                table.columns.setdefault(column, i)
+    if "participant" in table.columns and table.columns["participant"] == table.columns.get("id"):
+        del table.columns["id"]  # it changes with each assignment
+    return table
+
+
+def students_in(table: Table) -> Iterator[tuple[int, Student]]:
+    """Each student, with their line's number."""
+    for line, cells in table.lines:
+        name = _name(table, cells)
+        ids = [table.cell(cells, column) for column in ("id", "username", "email", "other id")]
+        participant = table.cell(cells, "participant")
+        is_canvas_row = name.casefold() == "points possible" or (
+            "(read only)" in cells or (cells[0].startswith("    ") and not any(ids))
         )
-        rows = []
-        for line, cells in table.lines:
-            name, known_as = (
-                _name(table, cells),
-                table.cell(cells, "id") or table.cell(cells, "login"),
+        if is_canvas_row or _TEST_STUDENT.fullmatch(name) or is_total(cells):
+            continue
+        if _LOST_DIGITS.fullmatch(ids[0]):
+            raise InputError(
+                f"line {line}: a spreadsheet has rounded the id to {ids[0]}; export the list again"
             )
-            if name.casefold() not in _NOT_STUDENTS and (name or known_as):
-                rows.append(
-                    (
-                        text_of(name or known_as, f"line {line}: the name"),
-                        text_of(known_as, f"line {line}: the id"),
-                    )
-                )
-        return enrol(rows)
+        known_as = next(filter(None, ids), "") or ("" if name else participant)
+        aliases = {*map(id_key, [*ids, participant, ids[2].partition("@")[0]])}
+        aliases -= {"", id_key(known_as)}
+        if name or known_as:
+            yield (
+                line,
+                Student(
+                    text_of(name or known_as, f"line {line}: the name"),
+                    text_of(known_as, f"line {line}: the id"),
+                    aliases=tuple(
+                        sorted(text_of(alias, f"line {line}: an id") for alias in aliases)
+                    ),
+                ),
+            )
 
 
 def _name(table: Table, cells: list[str]) -> str:
     name, first, last = (table.cell(cells, column) for column in ("name", "first", "last"))
-    # Beside a first name alone, "Name" is the family name.
+    # Beside one part of a name, "Name" is the other.
     if name and not last and first and first not in name:
         return f"{first} {name}"
+    if name and not first and last and last not in name:
+        return f"{name} {last}"
     return name or f"{first} {last}".strip()
 
 
-def enrol(names_and_ids: Iterable[tuple[str, str]]) -> list[Student]:
+def _say_what_was_used(table: Table) -> None:
+    def headings(*columns: str) -> list[str]:
+        places = dict.fromkeys(table.columns[c] for c in columns if c in table.columns)
+        return [quote(table.header[place]) for place in places]
+
+    ids = headings("id", "username", "email", "other id")[:1]
+    said = f"Names are from {listed(headings('name', 'first', 'last'))}, and "
+    said += f"ids from {ids[0]}." if ids else "there are no ids."
+    has_a_whole_name = "name" in table.columns or {"first", "last"} <= table.columns.keys()
+    unused = [
+        h for i, h in enumerate(table.header) if heading_key(h) and i not in table.columns.values()
+    ]
+    if unused and not (ids and has_a_whole_name):
+        said += (
+            f" If {listed(map(quote, unused[:6]), 'or')} holds names or ids, head it "
+            '"first name", "last name" or "id".'
+        )
+    logging.getLogger("planner").warning(said)
+
+
+def enrol(people: Iterable[Student]) -> list[Student]:
     students, seen = [], Counter[tuple[str, str]]()
-    for name, known_as in names_and_ids:
-        key = unicodedata.normalize("NFC", name), known_as
-        students.append(Student(*key, seen[key]))
+    for person in people:
+        key = unicodedata.normalize("NFC", person.name), person.id
+        students.append(Student(*key, seen[key], person.aliases))
         seen[key] += 1
         if len(students) > MAX_STUDENTS:
             raise InputError(

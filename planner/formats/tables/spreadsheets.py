@@ -2,17 +2,18 @@
 
 import csv
 import io
+import logging
 import re
-import zipfile
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from planner.errors import InputError
+from planner.errors import InputError, quote
+from planner.formats.tables.workbooks import Spoilt, sheets
 
 MAX_ROWS = 2_000_000
-_MAX_UNPACKED = 20_000_000
+
 _MAX_TITLE_ROWS = 50
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 # What spreadsheets save as. Left to choose among all encodings, the library misreads short files.
@@ -23,11 +24,19 @@ _ENCODINGS = [
     "utf-16-le",
     "utf-16-be",
     "cp1252",
+    "cp1250",
     "cp1251",
+    "cp950",
     "cp932",
     "gb18030",
     "cp949",
 ]
+
+_TOTAL = re.compile(
+    r"(grand |sub|class |overall )?(totals?|sum|count|average|mean)|summe|gesamt|totale|totaal"
+    r"|moyenne|razem|celkem|итого|合计|合計|總計",
+    re.I,
+)
 
 Line = tuple[int, list[str]]
 
@@ -40,13 +49,26 @@ class Table(NamedTuple):
 
     def cell(self, cells: Sequence[str], column: str) -> str:
         """A wanted column's text, less the quote that `defused` adds; empty if it is absent."""
-        text = cells[self.columns[column]].strip() if column in self.columns else ""
+        text = sound(cells[self.columns[column]]).strip() if column in self.columns else ""
         return text[1:] if text[:1] == "'" and defused(text[1:]) == text else text
+
+
+def sound(cell: str) -> str:
+    if isinstance(cell, Spoilt):
+        raise InputError(cell.why)
+    return cell
+
+
+def is_total(cells: Sequence[str]) -> bool:
+    """Whether a row sums up the others: it has such a label, and no other words."""
+    words = [cell.strip(" :") for cell in cells if re.search(r"[^\W\d]", cell)]
+    return len(words) == 1 and bool(_TOTAL.fullmatch(re.sub(r"[\d:=\s]+$", "", words[0])))
 
 
 def heading_key(heading: str) -> str:
     """A heading without case, spaces, punctuation or a unit in brackets."""
-    return re.sub(r"[\W_]", "", re.sub(r"(?<=.)[(\[][^()\[\]]*[)\]]", "", heading).casefold())
+    bare = re.sub(r"(?<=.)[(\[][^()\[\]]*[)\]]", "", unicodedata.normalize("NFC", heading))
+    return re.sub(r"[\W_]", "", bare.casefold())
 
 
 def read_table(
@@ -54,12 +76,16 @@ def read_table(
     wanted: Mapping[str, Collection[str]],
     enough: Callable[[Collection[str]], bool],
     expected: str,
+    *,
+    encoding: str | None = None,
+    ragged: bool = False,
 ) -> Table:
     """The rows under the first header that has `enough` of the wanted columns, from CSV or xlsx.
 
-    `wanted` gives each column's spellings, best first. `expected` describes the header.
+    `wanted` gives each column's spellings, best first. `expected` describes the header. In a
+    `ragged` table, a note may have more cells than the header.
     """
-    for delimiter, lines in _readings(data):
+    for delimiter, lines in readings(data, encoding):
         for number, header in islice(lines, _MAX_TITLE_ROWS):
             keys = list(map(heading_key, header))
             found = {
@@ -77,16 +103,17 @@ def read_table(
                         "rename one"
                     )
             columns = {column: keys.index(key) for column, key in found.items()}
-            return Table(
-                [cell.strip() for cell in header], columns, list(_body(header, lines)), delimiter
-            )
+            body = list(_body(header, lines, ragged))
+            return Table([cell.strip() for cell in header], columns, body, delimiter)
     raise InputError(f"no row has the right headings; the table needs {expected}")
 
 
-def _body(header: list[str], lines: Iterator[Line]) -> Iterator[Line]:
+def _body(header: list[str], lines: Iterator[Line], ragged: bool) -> Iterator[Line]:
     for count, (number, cells) in enumerate(lines):
         if count >= MAX_ROWS:
             raise InputError(f"the table has more rows than the limit of {MAX_ROWS:,}; split it")
+        if ragged and sum(bool(_NUMBER.fullmatch(cell.strip())) for cell in cells) < 2:
+            cells = [*cells[: len(header) - 1], " ".join(cells[len(header) - 1 :])]
         if "".join(cells[len(header) :]).strip():
             raise InputError(
                 f"line {number} has more cells than the header; if a value holds a comma, put "
@@ -96,27 +123,44 @@ def _body(header: list[str], lines: Iterator[Line]) -> Iterator[Line]:
             yield number, (cells + [""] * len(header))[: len(header)]
 
 
-def _readings(data: bytes) -> Iterator[tuple[str, Iterator[Line]]]:
+def readings(
+    data: bytes, encoding: str | None = None, verbatim: bool = False
+) -> Iterator[tuple[str, Iterator[Line]]]:
     """The ways to take the file as rows: a workbook's sheets, or the text with each delimiter."""
+    kept = iter if verbatim else _filled
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        yield from ((",", _filled(enumerate(sheet, 1))) for sheet in _sheets(data))
+        yield from ((",", kept(enumerate(sheet, 1))) for sheet in sheets(data))
         return
+    text = _decoded(data, encoding, not verbatim).lstrip("\ufeff").rstrip("\x1a")
+    yield from ((delimiter, kept(_split(text, delimiter, verbatim))) for delimiter in ",;\t|")
+
+
+def _decoded(data: bytes, given: str | None, tell: bool) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    try:
-        text = data.decode(encoding or "utf-8").lstrip("\ufeff").rstrip("\x1a")
-    except UnicodeError:
-        raise InputError(
-            "this is not a table of text; save it as CSV in UTF-8, or as xlsx"
-        ) from None
-    yield from ((delimiter, _filled(_split(text, delimiter))) for delimiter in ",;\t|")
-
-
-def _split(text: str, delimiter: str) -> Iterator[Line]:
-    reader = csv.reader(
-        io.StringIO(text + "\n\0", newline=""), delimiter=delimiter, skipinitialspace=True
+    found = (
+        given or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     )
+    try:
+        text = data.decode(encoding := found or "utf-8")
+    except LookupError:
+        raise InputError(f"`encoding=` is {quote(given)}; use a name such as cp1250") from None
+    except UnicodeError:
+        what = f"in {given}" if given else "a table of text"
+        raise InputError(f"this is not {what}; save it as CSV in UTF-8, or as xlsx") from None
+    if tell and not (given or text.isascii() or encoding.lower().startswith("utf")):
+        cells = [cell for cell in re.split(r'[,;\t|"\r\n]', text) if not cell.isascii()]
+        logging.getLogger("planner").warning(
+            f"The table is not Unicode, and was read as {encoding}, which gives "
+            f"{quote(cells[-1])}. If that is wrong, give `encoding=`, such as cp1250 for Central "
+            "European or cp950 for Traditional Chinese."
+        )
+    return text
+
+
+def _split(text: str, delimiter: str, verbatim: bool) -> Iterator[Line]:
+    stream = io.StringIO(text.removesuffix("\n") + "\n\0", newline="")
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=not verbatim)
     number = 1
     try:
         for cells in reader:
@@ -135,49 +179,9 @@ def _split(text: str, delimiter: str) -> Iterator[Line]:
 
 
 def _filled(lines: Iterable[Line]) -> Iterator[Line]:
-    return (line for line in lines if "".join(line[1]).strip())
-
-
-def _sheets(data: bytes) -> Iterator[list[list[str]]]:
-    import openpyxl
-
-    def text(value: object) -> str:
-        if isinstance(value, datetime):
-            return str(value).removesuffix(" 00:00:00")
-        return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
-
-    def cells(sheet: Any) -> list[list[str]]:
-        sheet.reset_dimensions()
-        return [list(map(text, row)) for row in sheet.iter_rows(values_only=True)]
-
-    try:
-        if (
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            > _MAX_UNPACKED
-        ):
-            raise InputError(
-                f"the workbook unpacks to more than the limit of {_MAX_UNPACKED // 10**6} MB; "
-                "save it as CSV"
-            )
-        books = (
-            openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only)
-            for only in (True, False)
-        )
-        for sheets in zip(*books):
-            rows, typed = map(cells, sheets)
-            sums = [v for pair in zip(rows, typed) for v, formula in zip(*pair) if formula != v]
-            if sums and not any(sums):
-                raise InputError(
-                    "its formulas have no values yet; open it in a spreadsheet and save it"
-                )
-            width = max(map(len, rows), default=0)
-            yield [row and row + [""] * (width - len(row)) for row in rows]
-    except InputError:
-        raise
-    except Exception:  # the library raises whatever its parsers do
-        raise InputError(
-            "the workbook is damaged, or is not xlsx; save it as xlsx or CSV"
-        ) from None
+    return (
+        line for line in lines if any(cell.strip() or isinstance(cell, Spoilt) for cell in line[1])
+    )
 
 
 def defused(cell: object) -> str:

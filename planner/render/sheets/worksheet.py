@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from planner.errors import InputError, choice, quote
 from planner.problems import Lesson, trace
+from planner.problems.scheme import Scheme, SchemeLike
 from planner.render import instructions as told
 from planner.render import wording
 from planner.render.diagrams.diagram import View, diagram_for
@@ -64,11 +65,14 @@ class Worksheet:
         distances: str | None = None,
         instructions: str | None = None,
         ask: str | Sequence[str] = (),
+        scheme: SchemeLike | None = None,
     ) -> None:
         drawing = diagram_for(parts[0].exercise)
         for lesson in parts:
             check_length(lesson)
         self.parts, self._instructions = list(parts), _amount_or_text(instructions or "full")
+        is_told = scheme is not None or self._instructions == "full"
+        self._scheme = Scheme.of(scheme) if is_told else None
         self._layouts = [
             choice(layout or drawing.usual_layout(p), LAYOUTS, "layout") for p in parts
         ]
@@ -114,6 +118,8 @@ class Worksheet:
             yield from self._answer(lesson, filled)
             yield from () if lettered else self.exhibit.appendix
             yield from LAYOUTS[layout](lesson, filled, self.exhibit.paper)
+        if filled and self._scheme:
+            yield Paragraph(words("Marking.", True) + words(str(self._scheme)), _SMALL)
         if filled and len(self.parts) > 1:
             yield from self._comparison()
         for letter, question in zip(letters, self.questions):

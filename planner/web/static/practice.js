@@ -51,7 +51,8 @@ export function setUpPractice(work, board) {
     const rows = [COLUMNS, ...work.entries.filter(isFilled)];
     const table = rows.map((cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join()).join("\n");
     try {
-      const { score, mistakes } = await ask("mark", JSON.stringify({ scene: work.text, table }));
+      const { score, mistakes, check_by_hand: doubt } = await ask("mark", JSON.stringify({ scene: work.text, table }));
+      if (doubt) return report(`No score: ${doubt}.`, []);
       const told = mistakes.length ? `Score: ${Math.floor(100 * score)}%` : "Score: 100%. No mistakes.";
       report(told, mistakes.map((mistake) => ({ ...mistake, row: numbers[mistake.row - 1] })));
     } catch (error) {

@@ -1,0 +1,125 @@
+"""What a student is told about their table, and what a teacher is told of the scheme."""
+
+from collections import defaultdict
+
+from planner.classroom.marking.mark import Marks
+from planner.classroom.marking.mistakes import KINDS
+from planner.errors import InputError
+from planner.formats.tables.answers import Answer
+from planner.problems.scheme import Scheme
+from planner.render.document import (
+    Block,
+    Column,
+    Document,
+    Heading,
+    Paragraph,
+    Steps,
+    Table,
+    TableRow,
+    Title,
+)
+from planner.render.page.flow import Paper, Word, words
+from planner.render.page.fonts import families
+
+_LONGEST_CELL = 28
+_LISTS = {"open": 0.45, "closed": 0.25}  # their shares of the line
+
+
+def feedback(marks: Marks) -> list[str]:
+    if marks.score is None:
+        return [f"Check by hand: {marks.check_by_hand}."]
+    told = [f"Row {m.row}: {m.message}" if m.row else m.message for m in marks.mistakes]
+    return [*_summary(marks), *(told or ["No mistakes."]), *_remarks(marks)]
+
+
+def _summary(marks: Marks) -> list[str]:
+    shares = (
+        f"{part} {100 * weight * marks.parts[part]:.3g} of {100 * weight:.3g}"
+        for part, weight in marks.scheme._asdict().items()
+    )
+    return [f"Score: {100 * (marks.score or 0):.3g}%", f"{', '.join(shares).capitalize()}."]
+
+
+def _remarks(marks: Marks) -> list[str]:
+    said = []
+    if marks.work < 1:
+        said.append(f"As the search is cut short, each part counts {100 * marks.work:.3g}%.")
+    if marks.tolerance:
+        said.append(f"Measured lengths were allowed to be off by {marks.tolerance.normalize():f}.")
+    return said
+
+
+def feedback_document(
+    marks: Marks, answer: Answer, title: str, student: str, code: str, paper: Paper
+) -> Document:
+    """The student's own table, with each mistake's number beside its row."""
+    score, parts = _summary(marks)
+    notes = [words(_printable(mistake.message)) for mistake in marks.mistakes]
+    blocks: list[Block] = [
+        Title(f"{title}: feedback", student, code),
+        Paragraph(words(f"{score}.", True) + words(parts), 10),
+        *(Paragraph(words(remark)) for remark in _remarks(marks)),
+        Heading("Mistakes" if notes else "No mistakes"),
+        Steps(notes, 9),
+        Heading("Your table"),
+        _marked_table(marks, answer),
+    ]
+    return Document(paper, "  ·  ".join(filter(None, [title, student, f"Variant {code}"])), blocks)
+
+
+def _marked_table(marks: Marks, answer: Answer) -> Table:
+    numbers = defaultdict(list)
+    for number, mistake in enumerate(marks.mistakes, 1):
+        numbers[mistake.row].append(Word(f"← {number}", True))
+    columns = [Column(c.replace("_", " "), share=_LISTS.get(c, 0)) for c in answer.columns]
+    rows = []
+    for row in answer.rows:
+        cells = [
+            words(
+                _printable(row.cells[c], 600 if c in _LISTS else _LONGEST_CELL), row.row in numbers
+            )
+            for c in answer.columns
+        ]
+        rows.append(TableRow([[Word(str(row.row))], *cells, numbers.get(row.row, [])]))
+    return Table([Column("Row", "right"), *columns, Column("Mistake")], rows, 8.5, 5.5, True)
+
+
+def _printable(text: str, longest: int = 600) -> str:
+    """A student's odd character must not stop the marking of a class."""
+
+    def shown(character: str) -> str:
+        try:
+            families(character)
+        except InputError:
+            return "?"
+        return character if character.isprintable() else " "
+
+    return "".join(map(shown, text[:longest])) + "…" * (len(text) > longest)
+
+
+def scheme_document(scheme: Scheme, title: str, paper: Paper) -> Document:
+    rows = [
+        [
+            kind.description,
+            kind.part,
+            f"{100 * getattr(scheme, kind.part) * kind.cost:.3g}",
+            {1: "once", 3: "up to 3 times"}.get(kind.most, "each time"),
+        ]
+        for kind in KINDS.values()
+    ]
+    columns = [
+        Column("Mistake"),
+        Column("Part"),
+        Column("Costs, of 100", "right"),
+        Column("Charged"),
+    ]
+    how = (
+        "No part falls below 0. A search that reaches no goal loses the answer. If a mistake cuts "
+        "the search well short, each part counts only for the share of the rows that were written."
+    )
+    blocks: list[Block] = [
+        Title(f"{title}: marking scheme", None, None),
+        Paragraph(words(f"{scheme} {how}"), 9),
+        Table(columns, [TableRow(list(map(words, row))) for row in rows]),
+    ]
+    return Document(paper, title, blocks)
