@@ -144,7 +144,8 @@ class ForgetsTheDelta(Student):
         children = [
             r.number for r in self.table if r.parent == improved.point and not r.crossed_out
         ]
-        if children and self.slips():
+        replaced = dict(self.problem.successors(improved.parent))
+        if children and self.table[children[0]].point not in replaced and self.slips():
             self.blamed = children[0]
             return iter(())
         return super().propagate(improved, delta)

@@ -1,6 +1,7 @@
 """A different exercise of equal effort for each student, with everything needed to mark it."""
 
 import hashlib
+import logging
 import secrets
 import statistics
 from collections.abc import Callable, Iterator, Sequence
@@ -166,6 +167,11 @@ def _newcomers(
 def _matched(specification: Specification, seed: int | str, report: Progress) -> Specification:
     """The specification narrowed round a typical result, whoever is in the class."""
     specification, first = first_of(specification, f"{seed} pilot 0")
+    if not specification.examines:
+        logging.getLogger("planner").warning(
+            "With these options a wrong method can give the right table. A longer search, by "
+            "`expansions=`, leaves room to tell them apart."
+        )
     lessons = [trace(first)]
     for i in range(1, _PILOTS):
         report("Setting the effort", i / _PILOTS)

@@ -20,7 +20,7 @@ from planner.problems import Graph, Grid
 from planner.problems.grid import cell_name
 from planner.problems.letters import letters
 from planner.scene import Scene
-from planner.search import Point, Problem
+from planner.search import Point, Problem, shortest
 from planner.visibility.grazing import close_sight_lines
 
 _ENDS = 9  # places tried for each of Start and Finish among the same shapes
@@ -87,7 +87,7 @@ def _puzzles_among(random: Random, rings: list[Floats]) -> Iterator[Candidate]:
 
 def graphs(random: Random, size: float) -> Iterator[Candidate]:
     while True:
-        spots = _lattice(random, min(25, round(size * random.uniform(1, 1.3)) + 2))
+        spots = _lattice(random, min(25, max(4, round(size * random.uniform(0.55, 1.3)) + 2)))
         names = ["S", *"ABCDEFHIJKLMNOPQRTUVWXYZ"[: len(spots) - 2], "G"]
         name_at = dict(zip(spots, names))
         pairs: list[Any] = sorted(
@@ -97,25 +97,37 @@ def graphs(random: Random, size: float) -> Iterator[Candidate]:
             ).geoms
         )
         pairs = [(a, b) for a, b in pairs if math.dist(a, b) < 15.5 and abs(b[1] - a[1]) < 14]
-        h = {name: int(math.dist(spot, spots[-1])) for spot, name in name_at.items()}
+        scale = 1 if size < 7 else 2  # larger numbers tie less often
+        h = {name: int(scale * math.dist(spot, spots[-1])) for spot, name in name_at.items()}
         for _ in range(20):
+            winding = random.uniform(1.3, 2)
             edges = [
-                (name_at[a], name_at[b], math.ceil(math.dist(a, b) * random.uniform(1, 2)))
-                for a, b in pairs
-                if random.random() < 0.82
-            ]
-            onward: dict[Any, list[tuple[str, int]]] = {name: [] for name in names}
-            for a, b, cost in edges:
-                onward[a].append((b, cost))
-                onward[b].append((a, cost))
-            if all(len(steps) >= 2 for steps in onward.values()):
-                onward = {name: sorted(steps) for name, steps in onward.items()}
-                make = partial(_graph, edges, h, dict(zip(names, spots)))
-                yield Candidate(
-                    Problem("S", "G".__eq__, onward.__getitem__, h.__getitem__, str),
-                    list(names),
-                    make,
+                (
+                    name_at[a],
+                    name_at[b],
+                    math.ceil(scale * math.dist(a, b) * random.uniform(1, winding)),
                 )
+                for a, b in pairs
+                if random.random() < 0.85 or b == spots[-1]
+            ]
+            problem = _on_edges(edges, h)
+            if min(len(list(problem.successors(name))) for name in names) < 2:
+                continue
+            # A dearer last step makes the first path seen to the goal a trap.
+            last = {row.point for row in shortest(problem)[-2:]}
+            toll = scale * random.choice([0, *range(4, 16)])
+            edges = [(a, b, cost + toll * ({a, b} == last)) for a, b, cost in edges]
+            make = partial(_graph, edges, h, dict(zip(names, spots)))
+            yield Candidate(_on_edges(edges, h), list(names), make)
+
+
+def _on_edges(edges: list[tuple[str, str, int]], h: Mapping[Any, int]) -> Problem:
+    onward: dict[Any, list[tuple[str, int]]] = {name: [] for name in h}
+    for a, b, cost in edges:
+        onward[a].append((b, cost))
+        onward[b].append((a, cost))
+    onward = {name: sorted(steps) for name, steps in onward.items()}
+    return Problem("S", "G".__eq__, onward.__getitem__, h.__getitem__, str)
 
 
 def _graph(

@@ -18,7 +18,7 @@ DIFFICULTIES = ("easy", "medium", "hard")
 # The points taken off Open at each difficulty, then the fewest and most that can be ordered.
 _EXPANSIONS = {
     "puzzle": [(4, 5), (6, 7), (9, 11), (3, 14)],
-    "graph": [(4, 5), (6, 8), (10, 13), (3, 24)],
+    "graph": [(5, 6), (6, 8), (10, 13), (3, 24)],
     "grid": [(6, 8), (10, 12), (14, 18), (4, 24)],
 }
 _ANY = (1, 999)
@@ -165,9 +165,9 @@ class Specification:
             return True
         for other in {"astar", "uniform-cost", "greedy"} - {trace.method.strategy}:
             method = trace.method._replace(strategy=other, weight=1, ties="alphabetical")
-            events = Search(trace.problem, method).run()
-            added = (event.row[1:3] for event in events if event.kind == "added")
-            if list(islice(added, len(trace.rows) + 1)) == [row[1:3] for row in trace.rows]:
+            events = islice(Search(trace.problem, method).run(), 20 * len(trace.events))
+            theirs = Trace(trace.problem, method, tuple(events)).expanded
+            if not _differ_plainly(trace.expanded, theirs):
                 return False
         first_seen = next(row for row in trace.rows if trace.problem.is_goal(row.point))
         waits = trace.strategy.optimal and trace.method.goal_test == "taken"
@@ -182,6 +182,15 @@ class Specification:
         return InputError(
             f"no {self.kind} that passes review was found for these options; relax {relax}"
         )
+
+
+def _differ_plainly(right: list[Any], wrong: list[Any]) -> bool:
+    """Whether two orders of expansion differ by more than one slip, or than stopping early."""
+    if wrong[:-1] == right[: len(wrong) - 1]:
+        return False
+    extra = set(wrong) ^ set(right)
+    shared = ([point for point in order if point not in extra] for order in (right, wrong))
+    return len(extra) > 1 or (len(extra) == 1 and next(shared) != next(shared))
 
 
 def _range(value: Any, name: str) -> Range | None:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from planner.classroom.marking.arithmetic import slips
 from planner.classroom.marking.lines import Line, Terms
 from planner.classroom.marking.mistakes import KINDS, Found, Mistake, Repair, found
-from planner.classroom.marking.replay import Replay, Turn
+from planner.classroom.marking.replay import GUESSES, Replay, Turn
 from planner.problems.scheme import Scheme
 from planner.search import STRATEGIES, Method, Point, alphabetical
 
-_MOST_REPAIRS = 60
+_MOST_REPAIRS, _AT_A_TIME = 30, 6
 _OF_THE_ORDER = ("not the smallest", "wrong taken", "went on", "stopped early")
 _WRONG_METHODS = {"uniform-cost": "g", "greedy": "h"}
 _FEWEST_TO_SHOW_ORDER = 7  # rows; fewer can fall into batches by chance
@@ -93,19 +93,25 @@ def _with_slips_repaired(terms: Terms, lines: list[Line]) -> Explanation:
 
     So each mistake is also tried as one, and stays one if that leaves less to explain.
     """
-    best, kept, budget = _followed(terms, lines), [], min(_MOST_REPAIRS, 3000 // len(lines))
-    while len(best.found) > 1 and budget > 0:
-        tries = [(item.mistake, repair) for item in best.found for repair in item.repairs][:budget]
-        budget -= len(tries)
+    best, kept, tried = _followed(terms, lines), list[Found](), set[Mistake]()
+    budget = min(_MOST_REPAIRS, 3000 // len(lines))
+    while len(best.found) > 1 and len(tried) < budget:
+        untried = [item for item in best.found if item.repairs and item.mistake not in tried]
         options = []
-        for mistake, repair in tries:
-            table, slip = _repaired(lines, repair), Found(repair.slip or mistake)
-            rest = _followed(terms, table)
-            options.append((rest._replace(found=[slip, *rest.found]).cost, slip, rest, table))
-        if not options or (cheapest := min(options, key=lambda o: o[0]))[0] >= best.cost:
+        for mistake, repairs in untried[:_AT_A_TIME]:
+            for repair in repairs:
+                table, slip = _repaired(lines, repair), Found(repair.slip or mistake)
+                rest = _followed(terms, table)
+                cost = rest._replace(found=[slip, *rest.found]).cost
+                options.append((cost, mistake, slip, rest, table))
+        if not options:
             break
-        _, slip, best, lines = cheapest
-        kept.append(slip)
+        helpful = [option for option in options if option[0] < best.cost]
+        tried |= {option[1] for option in options} - {option[1] for option in helpful}
+        if helpful:
+            _, mistake, slip, best, lines = min(helpful, key=lambda option: option[0])
+            tried.add(mistake)
+            kept.append(slip)
     return best._replace(found=[*kept, *best.found])
 
 
@@ -124,11 +130,12 @@ def _followed(terms: Terms, lines: list[Line]) -> Explanation:
     """The search in the order that Taken gives, or else the rows' places, or else the rules."""
 
     def along(turns: list[Turn], complete: bool = False) -> Explanation:
-        first = _findings(Replay(terms, lines, turns, complete))
-        if not (first.found and first.replay.met_a_tie):
-            return first
-        second = _findings(Replay(terms, lines, turns, complete, as_in_the_key=True))
-        return min(first, second, key=lambda explanation: explanation.cost)
+        tries = []
+        for guess in GUESSES:
+            tries.append(_findings(Replay(terms, lines, turns, complete, guess)))
+            if not (tries[-1].found and tries[-1].replay.met_a_tie):
+                break
+        return min(tries, key=lambda explanation: explanation.cost)
 
     turns = [Turn(number, line.point, line) for line in lines for number in line.turns]
     turns.sort(key=lambda turn: turn.number)
@@ -142,10 +149,10 @@ def _followed(terms: Terms, lines: list[Line]) -> Explanation:
     if not as_numbered.found:
         return as_numbered
     by_rules = along([])
-    by_rules.found.extend(_misnumbered(by_rules.replay, turns))
-    if complete and not {"stopped early", "wrong taken"} & {m.kind for m in by_rules.mistakes}:
-        # Only the numbers show that the goal, or something ahead of it, was left on Open.
-        by_rules.found.extend(f for f in as_numbered.found if f.mistake.kind == "stopped early")
+    misnumbered = list(_misnumbered(by_rules.replay, turns))
+    if complete and not misnumbered and as_numbered.disorder:
+        return as_numbered  # only the numbers show that something was left on Open
+    by_rules.found.extend(misnumbered)
     return min(as_numbered, by_rules, key=lambda explanation: explanation.cost)
 
 

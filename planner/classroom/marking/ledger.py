@@ -14,6 +14,8 @@ from planner.classroom.marking.mistakes import Found, Repair, found
 from planner.problems.numbers import ZERO
 from planner.search import Point
 
+_FAR = Decimal("inf")
+
 
 @dataclass(eq=False)
 class Entry:
@@ -106,6 +108,22 @@ class Ledger:
         for point, step in () if self.is_dead_end(entry) else self.terms.steps(entry.point).items():
             if self._is_due(entry, point, step + self.terms.tolerance):
                 yield point, step
+
+    def must_show(self, entry: Entry) -> bool:
+        """Whether expanding an entry would write a row that nothing overwrites."""
+        due = list(self.due(entry))
+        hidden = [self._is_overwritten(point, entry.g + step) for point, step in due]
+        self.overwritten |= bool(due) and all(hidden)
+        return not all(hidden)
+
+    def _is_overwritten(self, point: Point, g: Decimal) -> bool:
+        """Whether the table has a shorter path still to come."""
+        return self.rule.one_row_each and any(
+            line not in self.claimed
+            and self.terms.step(line.parent, point) is not None
+            and (line.count is None or line.count < g + self.terms.tolerance)
+            for line in self.lines_of[point]
+        )
 
     def _is_due(self, entry: Entry, point: Point, step: Decimal) -> bool:
         g = entry.g + step
@@ -215,18 +233,18 @@ class Ledger:
     def _supply(self, source: Entry, point: Point, step: Decimal) -> None:
         """A successor with no line was overwritten by a shorter path, or else was missed."""
         new = Entry(point, source, None, source.g + step, source.depth + 1, step, excused=True)
-        later = [line for line in self.lines_of[point] if line not in self.claimed]
-        later = [line for line in later if self.terms.step(line.parent, point) is not None]
         old = self.live.get(point) if self.rule.one_row_each else None
-        shorter = [x for x in later if x.count is None or x.count < new.g + self.terms.tolerance]
-        if self.rule.one_row_each and shorter:
+        if self._is_overwritten(point, new.g):
             self.overwritten = True
             self._put(new)
             self._pass_on(new, old)
-        elif new.g + self.terms.tolerance < self.missed.get(point, Decimal("inf")):
-            if self.rule.one_row_each:
-                self.missed[point] = new.g
+        elif not self.rule.one_row_each or new.g + self.terms.tolerance < self.missed.get(
+            point, _FAR
+        ):
+            self.missed[point] = new.g
             self.found.append(self._omission(source, new, old))
+            if self.unclaimed[point] and not (self.lines_of[point] or point in self.live):
+                self._put(new)  # it was expanded, so only its row is missing
 
     def _omission(self, source: Entry, new: Entry, old: Entry | None) -> Found:
         point, parent, show = new.point, source.point, self.terms.show
@@ -271,8 +289,10 @@ class Ledger:
         if g >= child.g or (line and child.settled and line.count is not None):
             return False
         child.source, child.g, child.depth, child.error = parent, g, depth, None
-        child.settled = not line or (not self._may_improve(parent) and line.count is None)
-        if line and line.count is not None and self.misfit(parent, line) <= self.terms.slack:
+        if line and (
+            not self._may_improve(parent)
+            or (line.count is not None and self.misfit(parent, line) <= self.terms.slack)
+        ):
             self._settle(child, line)
         if self.closed.pop(child.point, None):
             self.open.append(child)

@@ -12,6 +12,7 @@ from planner.classroom.marking.transcript import Transcript, check_understood, i
 from planner.errors import quote
 from planner.formats.tables.answers import Answer, Written
 from planner.formats.tables.notation import NUMBER, is_empty, result_in, value_of
+from planner.problems.numbers import ZERO
 from planner.search import Point
 
 Listed = tuple[Point, Decimal]
@@ -61,8 +62,8 @@ class _Lists:
                 fresh[entry[0], entry[1]] -= 1
                 kept.append(entry)
         before, self._open = len(self.lines), kept
-        steps = self._terms.steps(taken)
-        for point, score in sorted(fresh.elements(), key=lambda item: item[0] not in steps):
+
+        for point, score in sorted(fresh.elements(), key=lambda item: self._distance(taken, *item)):
             self._open.append((point, score, self._line_for(row, taken, point, score, before)))
 
     def _take(self, row: Written) -> Point:
@@ -106,7 +107,12 @@ class _Lists:
         terms, column = self._terms, self._terms.lesson.strategy.columns[-1]
         column = "count" if column == "g" or terms.counts_steps else column
         earlier = [i for i in range(new) if self.lines[i].point == point][-1:]
-        if earlier and terms.rule.one_row_each and not self._comes_from(taken, point, score):
+        improved = {line.point for line in self.lines[new:]} & {x.point for x in self.lines[:new]}
+        if (
+            earlier
+            and terms.rule.one_row_each
+            and not self._comes_from(taken, point, score, bool(improved))
+        ):
             self.lines[earlier[0]] = replace(self.lines[earlier[0]], **{column: score})  # type: ignore[arg-type]
             return earlier[0]
         for i in earlier * terms.rule.one_row_each:
@@ -114,11 +120,18 @@ class _Lists:
         self.lines.append(Line(row.row, point, taken, **{column: score}))  # type: ignore[arg-type]
         return len(self.lines) - 1
 
-    def _comes_from(self, taken: Point, point: Point, score: Decimal) -> bool:
+    def _comes_from(self, taken: Point, point: Point, score: Decimal, saved: bool) -> bool:
         """Whether a changed entry is the taken point's successor, and not a saving's descendant."""
         terms = self._terms
-        if (step := terms.steps(taken).get(point)) is None or not terms.rule.propagates:
-            return step is not None
+        if point not in terms.steps(taken) or not (saved and terms.rule.propagates):
+            return point in terms.steps(taken)
+        return self._distance(taken, point, score) <= terms.tolerance
+
+    def _distance(self, taken: Point, point: Point, score: Decimal) -> Decimal:
+        """How far a score is below the one that a step from the taken point would give."""
+        terms = self._terms
+        if (step := terms.steps(taken).get(point)) is None:
+            return Decimal("inf")
         source = _with_count(terms, [line for line in self.lines if line.point == taken][-1])
         h = terms.lesson.problem.heuristic(point) * terms.lesson.strategy.informed
-        return score >= (source.count or 0) + step + terms.method.weight * h - terms.tolerance
+        return max(ZERO, (source.count or 0) + step + terms.method.weight * h - score)

@@ -14,6 +14,7 @@ from planner.classroom.marking.mistakes import found
 from planner.problems.numbers import plain
 from planner.search import STRATEGIES, Point
 
+GUESSES = ("by fit", "as in the key", "by place")
 _NEVER = 10**9
 _SCORES = {"f": "total", "g": "path length", "h": "heuristic", "depth": "depth"}
 
@@ -27,7 +28,7 @@ class Turn(NamedTuple):
 class Replay:
     """`complete` says that whatever was taken has one of the turns.
 
-    Of entries that tie, the one whose rows stand first goes first, or `as_in_the_key`.
+    Where nothing says which of several tied entries went first, `guess` is one of `GUESSES`.
     """
 
     def __init__(
@@ -36,7 +37,7 @@ class Replay:
         lines: list[Line],
         turns: Sequence[Turn] = (),
         complete: bool = False,
-        as_in_the_key: bool = False,
+        guess: str = GUESSES[0],
     ) -> None:
         self.terms, self.ledger, self.lines = terms, Ledger(terms, lines), lines
         self.turns, self.complete = list(turns), complete
@@ -45,7 +46,8 @@ class Replay:
         self.goal: Entry | None = None
         self._passed: set[Entry] = set()
         self.met_a_tie = self._went_on = False
-        key = reversed(list(enumerate(terms.lesson.taken))) if as_in_the_key else ()
+        self._guess = guess
+        key = reversed(list(enumerate(terms.lesson.taken))) if guess == "as in the key" else ()
         self._key_order = {(row.point, row.parent): turn for turn, row in key}
         self._notice_an_early_goal()
         while entry := self._next():
@@ -122,7 +124,8 @@ class Replay:
         claims, due = self.ledger.claims(entry), {point for point, _ in self.ledger.due(entry)}
         oddities = len(due ^ {line.point for line in claims})
         in_the_key = self._key_order.get((entry.point, entry.source and entry.source.point), _NEVER)
-        return in_the_key, oddities, self._turn(entry), min(map(_row, claims), default=0)
+        place = min(map(_row, claims), default=0)
+        return in_the_key, oddities * (self._guess != "by place"), self._turn(entry), place
 
     def _goal_before(self, shown: Entry | None) -> Entry | None:
         goals = [e for e in self.ledger.open if self._is_goal(e.point) and not self._has_a_turn(e)]
@@ -177,7 +180,7 @@ class Replay:
         needs_a_number = self.complete and entry.line and entry.line.row and not entry.times_taken
         if self._is_goal(entry.point) or needs_a_number or self._has_a_turn(entry):
             return False
-        return not (self.ledger.claims(entry) or any(self.ledger.due(entry)))
+        return not (self.ledger.claims(entry) or self.ledger.must_show(entry))
 
     def _judge(self, entry: Entry, passed: list[Entry]) -> None:
         line, name = self.ledger.line_of(entry), entry.point

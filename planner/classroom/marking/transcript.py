@@ -73,14 +73,18 @@ def _lines(
     numerals = Numerals(re.findall(notation.NUMBER, " ".join(results)), delimiter)
     turns = [notation.turns_in(row.cells["taken"]) for row in rows]
     are_ticks = {turn for each in turns for turn in each} <= {0, 1} and turns.count((1,)) > 1
+    start = terms.lesson.exercise.start
+    has_a_start = any(
+        names.find(r.cells["point"]) == start and r.cells["from"] in _DITTO for r in rows
+    )
     for row, numbered in zip(rows, turns):
         values = {column: _number(row, column, numerals) for column in columns}
         trail, source = names.trail(row.cells["point"]), names.trail(row.cells["from"])
         point, parent = (trail or [None])[-1], (source or trail[:-1] or [None])[-1]
         if len(source) > 1 and parent == point:  # the whole path, under From
             parent = source[-2]
-        if point == parent == terms.lesson.exercise.start and not values.get("g"):
-            parent = None
+        if point == parent == start and not has_a_start:
+            parent, has_a_start = None, True
         if are_ticks or (numbered == (0,) and parent is not None):
             numbered = ()
         line = Line(
@@ -178,6 +182,7 @@ def _with_names_mended(
     """A name that is unknown or left out is told from the row's numbers."""
     start, fit = terms.lesson.exercise.start, Fit(terms, lines)
     mended, mistakes, above = [], dict[str, Mistake](), start
+    lost = {line.parent for line in lines} - {line.point for line in lines}
     known = {(line.point, line.parent) for line in lines} if terms.rule.one_row_each else ()
     sources = list(dict.fromkeys(line.point for line in lines if line.point is not None))
     for line, row in zip(lines, rows):
@@ -197,7 +202,8 @@ def _with_names_mended(
         points = terms.steps(parents[0]) if line.point is None else [line.point]
         options = (replace(line, point=a, parent=b) for a in points for b in parents)
         fitting = (x for x in options if fit.is_borne_out(x) and (x.point, x.parent) not in known)
-        line = min(fitting, key=fit.is_inexact, default=replace(line, parent=parents[0]))
+        guess = min(fitting, key=lambda x: (fit.is_inexact(x), x.point not in lost), default=None)
+        line = guess or replace(line, parent=parents[0])
         above = line.parent
         mended += [line] * (line.point is not None)
     return mended, list(mistakes.values())
