@@ -10,7 +10,7 @@ import shapely
 
 from planner.geometry.predicates import Bools, Floats, cross, dot, norm
 
-WIDTH, HEIGHT = 16.6, 11.0  # centimetres; this fits A4 and Letter at true scale
+WIDTH, HEIGHT = 16.6, 9.5  # centimetres; at true scale, this leaves room for the table
 _SIDES = 1.0  # kept clear for Start and Finish
 _HALF_GAP, _SHORTEST_EDGE = 0.5, 1.1
 _NUDGES = np.array(sorted(product(range(-2, 3), repeat=2), key=lambda d: math.hypot(*d))) / 10

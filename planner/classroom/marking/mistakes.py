@@ -32,12 +32,12 @@ KINDS = {
     "not the smallest": Kind("order", 0.25, "The entry taken was not the first on Open"),
     "not on open": Kind("order", 0.25, "A point was expanded that was not on Open"),
     "wrong taken": Kind("order", 0.25, "A number under Taken does not fit the table"),
-    "went on": Kind("order", 0.2, "The search went on after it had reached the goal"),
-    "stopped early": Kind("order", 0.4, "The search stopped before the goal's turn"),
-    "unfinished": Kind("order", 0.4, "The table stops before the search ends"),
-    "numbered down the page": Kind("order", 1, "Taken counts the rows, not the order of taking"),
-    "ordered by g": Kind("order", 1, "Open was ordered by g alone"),
-    "ordered by h": Kind("order", 1, "Open was ordered by h alone"),
+    "went on": Kind("order", 0.2, "The search went on after it had reached the goal", 1),
+    "stopped early": Kind("order", 0.4, "The search stopped before the goal's turn", 1),
+    "unfinished": Kind("order", 0.4, "The table stops before the search ends", 1),
+    "numbered down the page": Kind("order", 1, "Taken counts the rows, not the order of taking", 1),
+    "ordered by g": Kind("order", 1, "Open was ordered by g alone", 1),
+    "ordered by h": Kind("order", 1, "Open was ordered by h alone", 1),
     "wrong answer": Kind("answer", 0.5, "The path or cost given is not that of the table"),
 }
 

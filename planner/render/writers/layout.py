@@ -22,6 +22,7 @@ from planner.render.writers.table_layout import LONG, TableLayout, is_narrow, na
 
 _GUTTER = 5.0
 _KEPT_WHOLE = 55  # millimetres; a shorter table goes to the next page sooner than break
+_CLOSEST_ROWS = 4.7
 _FEWEST_ROWS = 3  # of a table, at the foot of a page
 
 
@@ -106,7 +107,11 @@ def _table(flow: Flow, table: Table) -> None:
     width = (flow.width + _GUTTER) / across - _GUTTER
     layout = TableLayout(table, natural, min(width, sum(natural)) if table.compact else width)
     left = range(len(table.rows))
-    needed = sum(map(layout.height_of, left[: math.ceil((len(left) - table.spare) / across)]))
+    down = max(1, math.ceil((len(left) - table.spare) / across))
+    closer = (flow.room - layout.head) / down
+    if _CLOSEST_ROWS <= closer < table.row_height <= 6:  # better than a page for the last few
+        layout = TableLayout(table._replace(row_height=closer), natural, layout.width)
+    needed = sum(map(layout.height_of, left[:down]))
     if needed <= _KEPT_WHOLE:
         flow.need(layout.head + needed)
     while len(left) > table.spare:
