@@ -1,6 +1,7 @@
 import json
 import math
 from itertools import combinations
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -213,3 +214,69 @@ def test_degrees_are_not_taken_for_the_metres_of_a_projected_scene():
         planner.Router(scene).matrix([(-9, 54), (4, 55)])
     with pytest.raises(planner.InputError, match="look like longitude"):
         planner.solve(scene, start=(-9, 54), finish=(4, 55))
+
+
+def drawn(*features, **members):
+    """A GeoJSON file of (type, coordinates, properties)."""
+    listed = [
+        {"type": "Feature", "properties": told, "geometry": {"type": kind, "coordinates": xy}}
+        for kind, xy, told in features
+    ]
+    return json.dumps({"type": "FeatureCollection", "features": listed, **members})
+
+
+def in_system(name):
+    return {"crs": {"type": "name", "properties": {"name": name}}}
+
+
+@pytest.mark.parametrize("longitude", [13.4, 179.999])
+def test_a_point_with_a_radius_is_a_circle(longitude):
+    geod = pyproj.Geod(ellps="WGS84")
+    ends = [("Point", geod.fwd(longitude, 52.5, way, 2000)[:2], {}) for way in (90, 270)]
+    on_earth = drawn(("Point", (longitude, 52.5), {"radius": 1000}), *ends)
+    flat = drawn(
+        ("Point", (0, 0), {"radius": "1000"}), ("Point", (-2000, 0), {}), ("Point", (2000, 0), {})
+    )
+    round_it = 2 * 1000 * 3**0.5 + 1000 * np.pi / 3
+    for scene in planner.loads(on_earth, coordinates="lonlat"), planner.loads(flat):
+        assert planner.solve(scene).length == pytest.approx(round_it, rel=2e-4)
+
+
+def test_a_frame_brings_its_coordinate_system():
+    def frame(geometry, crs):
+        return SimpleNamespace(__geo_interface__=geometry.__geo_interface__, crs=pyproj.CRS(crs))
+
+    box = shapely.box(1e6, 8e6, 1.1e6, 8.1e6)
+    ends = (0.9e6, 8.05e6), (1.2e6, 8.05e6)
+    scene = planner.Scene(frame(box, 3857), *ends)
+    assert planner.solve(scene) == planner.solve(planner.Scene([box], *ends, crs="EPSG:3857"))
+    assert planner.loads(planner.dumps(scene)).crs == "EPSG:3857"
+    with pytest.raises(planner.InputError, match="to_crs"):
+        planner.Scene(frame(box, 3857), frame(shapely.Point(8, 58), 4326))
+
+
+def test_another_planet_is_refused_and_a_panned_map_gets_the_question():
+    ends = [("Point", (373.351117, 52.512334), {}), ("Point", (373.455209, 52.518776), {})]
+    with pytest.raises(planner.InputError, match="run past 180"):
+        planner.loads(drawn(*ends))
+    with pytest.raises(planner.InputError, match="map of the Earth"):
+        planner.solve(planner.loads(drawn(*ends, **in_system("ESRI:104905"))))
+
+
+def test_within_keeps_obstacles_past_180_in_any_geographic_system():
+    island = shapely.box(-179.9, 51, -179.5, 52)
+    lengths = [
+        planner.solve(
+            planner.Scene([island], (179, 51.5), (-179, 51.5), crs=crs).within((178, 50, 182, 53))
+        ).length
+        for crs in ("EPSG:4269", "OGC:CRS84")
+    ]
+    assert lengths[0] == pytest.approx(lengths[1]) and lengths[0] > 160_000
+
+
+def test_a_planar_scene_survives_being_saved_by_a_gis():
+    scene = planner.load("example:puzzle")
+    document = json.loads(planner.dumps(scene)) | in_system("urn:ogc:def:crs:OGC:1.3:CRS84")
+    del document["planner"]
+    again = planner.loads(json.dumps(document))
+    assert (again.crs, again.unit, planner.solve(again)) == (None, "cm", planner.solve(scene))

@@ -12,9 +12,8 @@ from planner.scene.conversion import Points, Shapes, points_of, shapes_of
 from planner.scene.cropping import crop
 from planner.scene.domain import Domain
 from planner.scene.picture import Picture
+from planner.scene.systems import LONLAT, crs_in, crs_name, is_geographic
 from planner.text import optional_text
-
-LONLAT = "OGC:CRS84"
 
 
 class Scene(Immutable):
@@ -30,7 +29,7 @@ class Scene(Immutable):
         boundary: Polygons to stay inside.
         walls: Lines of no thickness, not to be crossed.
         lonlat: Whether coordinates are longitude and latitude. By default they are plain x and y.
-        crs: The name of another system on the Earth, such as "EPSG:32632".
+        crs: Another system on the Earth, such as "EPSG:32632". A GeoDataFrame brings its own.
         clearance: The distance to keep from every outline; metres on the Earth.
         unit: The unit of length. Sheets in cm, mm or in print at true scale.
         title: The heading of plots and sheets.
@@ -69,7 +68,8 @@ class Scene(Immutable):
                 *shapes_of(boundary, "boundary"),
             ]
         )
-        self.crs = crs_name(str(crs)) if crs else LONLAT if lonlat else None
+        given = crs_name(crs) if crs else LONLAT if lonlat else None
+        self.crs = crs_in([obstacles, walls, boundary, start, finish], given)
         if lonlat and self.crs != LONLAT:
             raise InputError(f"lonlat=True contradicts crs={quote(crs)}; give one")
         self.y_down = bool(y_down)
@@ -105,7 +105,7 @@ class Scene(Immutable):
         Args:
             region: (west, south, east, north), in the scene's own coordinates.
         """
-        return self._with(shapes=_locked(crop(self.shapes, region, self.crs == LONLAT)))
+        return self._with(shapes=_locked(crop(self.shapes, region, is_geographic(self.crs))))
 
     def read_from(self, picture: Picture) -> "Scene":
         """The same scene, with the picture that it stands for."""
@@ -156,12 +156,6 @@ class Scene(Immutable):
         return (
             f"<Scene: {len(self.shapes)} shapes, {self.vertex_count} vertices, {self.coordinates}>"
         )
-
-
-def crs_name(name: str) -> str:
-    """One name for longitude and latitude, however it is spelt."""
-    spellings = "CRS84", "EPSG::4326", "EPSG:4326", "EPSG/0/4326"
-    return LONLAT if name.upper().endswith(spellings) else name
 
 
 def _locked(shapes: Sequence[Shape]) -> tuple[Shape, ...]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from planner.errors import InputError, quote
 from planner.geometry.predicates import Floats, norm
-from planner.scene.scene import LONLAT, crs_name
+from planner.scene.systems import LONLAT, crs_name
 
+_FARTHEST_COPY = 720  # a web map repeats the world as it is panned
 # A PROJ string could name a file to read, so only codes and plain names pass.
-_PLAIN_NAME = re.compile(r"[\w:./ ()-]{1,200}")
+_PLAIN_NAME = re.compile(r"[\w:.,/ ()-]{1,200}")
 
 
 def crs_of(document: Mapping[str, Any], told: str | None, xy: Floats) -> str | None:
@@ -21,15 +22,19 @@ def crs_of(document: Mapping[str, Any], told: str | None, xy: Floats) -> str | N
         return LONLAT if told == "lonlat" else None
     if document.get("crs") is not None:
         return _named(document["crs"])
-    if not len(xy) or (np.abs(xy) > [180, 90]).any():
+    if not len(xy) or (np.abs(xy) > [_FARTHEST_COPY, 90]).any():
         return None
     # Float noise, as in 0.30000000000000004, is not a sign of a map.
     precise = bool((np.abs(xy - np.round(xy, 2)) > 1e-12).any())
     low, high = xy.min(0), xy.max(0)
     remote = bool(norm((low + high) / 2) > 10 * norm(high - low))
-    if precise == remote:
+    is_a_copy = bool((np.abs(xy[:, 0]) > 180).any())
+    if is_a_copy and not (precise and remote):
+        return None
+    if precise == remote and not is_a_copy:
         return LONLAT if precise else None
     sign = "have three or more decimals" if precise else "lie far from the origin"
+    sign = "look like a map's but run past 180" if is_a_copy else sign
     raise InputError(
         f"the coordinates {sign}, so they could be plain x/y or longitude/latitude; say which "
         'with `coordinates="planar"` or `coordinates="lonlat"`, or add "planner": '

@@ -1,18 +1,21 @@
 """Scenes and paths as GeoJSON."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from planner.errors import InputError, choice, quote
+from planner.formats.files import parse_json
+from planner.formats.scenes.circles import circle, radius_of
 from planner.formats.scenes.coordinates import crs_member, crs_of
 from planner.formats.settings import read_settings, rules_member, settings_member
 from planner.geometry.predicates import XY
 from planner.geometry.shapes import Shape, vertices_of
 from planner.scene import Path, Scene
 from planner.scene.conversion import points_of, shape_of, simple_parts
-from planner.scene.scene import LONLAT
+from planner.scene.systems import LONLAT
 from planner.text import text_of
 
 ROLES = ("obstacle", "boundary", "start", "finish", "path")
@@ -23,13 +26,18 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
     """`coordinates` overrides the file."""
     shapes: list[Shape] = []
     points: dict[str | None, list[tuple[XY, str]]] = {"start": [], "finish": [], None: []}
+    circles: list[tuple[XY, float, str]] = []
     for name, properties, geometry in features(document):
+        if "planner" in properties and "planner" not in document:
+            document = {**document, "planner": _copied_settings(properties["planner"])}
         role = role_of(properties, name)
         if role == "path":
             continue
         drawn = []
         for kind, part in simple_parts(geometry, name):
-            if kind == "Point" and role in points:
+            if kind == "Point" and (radius := _radius(properties, role, name)):
+                circles += [(centre, radius, name) for centre in points_of(part, name)]
+            elif kind == "Point" and role in points:
                 points[role or end_named(properties.get("name"))] += [
                     (p, name) for p in points_of(part, name)
                 ]
@@ -43,8 +51,10 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
     start, finishes = _ends(points)
     settings = read_settings(document)
     spots = np.array([spot for found in points.values() for spot, _ in found]).reshape(-1, 2)
-    xy = np.concatenate([vertices_of(shapes), spots])
+    centres = np.array([centre for centre, _, _ in circles]).reshape(-1, 2)
+    xy = np.concatenate([vertices_of(shapes), spots, centres])
     crs = crs_of(document, coordinates or settings.get("coordinates"), xy)
+    shapes += [circle(centre, radius, crs, name) for centre, radius, name in circles]
     unit, title, rules = settings.get("unit"), settings.get("title"), settings["rules"]
     return Scene(
         shapes,
@@ -57,6 +67,19 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
         rules=rules,
         y_down=settings["y_axis"] == "down",
     )
+
+
+def _radius(properties: Mapping[str, Any], role: str | None, name: str) -> float:
+    """0 for a point that is no circle."""
+    is_an_obstacle = role == "obstacle" or not (role or end_named(properties.get("name")))
+    return radius_of(properties.get("radius", 0), name) if is_an_obstacle else 0
+
+
+def _copied_settings(value: Any) -> Any:
+    """A GIS drops the `planner` member but keeps properties, so some features carry a copy."""
+    if isinstance(value, str) and value.startswith('{"'):
+        value = parse_json(value.encode())
+    return value if isinstance(value, Mapping) and "version" in value else {}
 
 
 def features(document: Any) -> Iterator[tuple[str, dict[str, Any], Any]]:
@@ -175,4 +198,9 @@ def scene_document(scene: Scene, path: Path | None = None) -> dict[str, Any]:
         members += [feature({"type": "Point", "coordinates": list(end)}, role=role) for end in ends]
     if path:
         members.append(feature(path.__geo_interface__, role="path", length=path.length))
-    return collection(scene, members)
+    document = collection(scene, members)
+    if not scene.crs:  # a GIS would save it as longitude and latitude
+        copy = json.dumps({key: v for key, v in document["planner"].items() if key != "rules"})
+        for member in members[:1] + [m for m in members if m["geometry"]["type"] == "Point"]:
+            member["properties"]["planner"] = copy
+    return document

@@ -31,7 +31,7 @@ class Earth(Surface):
     def __init__(
         self, crs: str, shapes: Sequence[Shape], points: Floats, precision: float, clearance: float
     ) -> None:
-        self._transformer, self._degrees = _read_crs(crs)
+        self._transformer, self._degrees = read_crs(crs)
         self.geographic = self._transformer is None
         vertices = vertices_of(shapes)
         drawn = np.concatenate([vertices, points])
@@ -248,7 +248,7 @@ class Earth(Surface):
         )
 
 
-def _read_crs(name: str) -> tuple[pyproj.Transformer | None, float]:
+def read_crs(name: str) -> tuple[pyproj.Transformer | None, float]:
     """The way to longitude and latitude, if one is needed, and the degrees in their unit.
 
     The system's own datum is kept: that changes lengths by under 0.02%, and needs no grid files.
@@ -257,6 +257,8 @@ def _read_crs(name: str) -> tuple[pyproj.Transformer | None, float]:
         crs = pyproj.CRS(name)
         if crs.geodetic_crs is None or not (crs.is_geographic or crs.is_projected):
             raise pyproj.exceptions.CRSError("not a map of the Earth")
+        if crs.ellipsoid is None or abs(crs.ellipsoid.semi_major_metre / RADIUS - 1) > 0.01:
+            raise pyproj.exceptions.CRSError("a map of another planet")
         degrees = round(float(np.degrees(crs.geodetic_crs.axis_info[0].unit_conversion_factor)), 12)
         if crs.is_geographic:
             return None, degrees
