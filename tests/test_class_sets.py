@@ -144,7 +144,7 @@ def test_every_variant_tells_wrong_methods_apart(place):
     for lesson in (lesson_of(place, variant) for variant in place.read()[1]):
         for strategy in "uniform-cost", "greedy":
             other = planner.trace(lesson, strategy=strategy, revisit="propagate")
-            assert [row[1:3] for row in other.rows] != [row[1:3] for row in lesson.rows]
+            assert set(other.expanded) != set(lesson.expanded)
         assert planner.trace(lesson, goal_test="added").cost > lesson.cost
 
 

@@ -74,7 +74,7 @@ def test_marking_again_keeps_what_the_teacher_changed(run, place, tmp_path):
 
 
 def test_a_further_page_replaces_only_planners_own(run, tmp_path):
-    long = "worksheet", "example:navigation-grid", "--solution", "key.svg"
+    long = "worksheet", "example:navigation-grid", "--layout", "lists", "--solution", "key.svg"
     (second := tmp_path / "key-2.svg").write_text("my own drawing")
     status, _, messages = run(*long)
     assert (status, "key-2.svg" in messages) == (2, True)

@@ -12,7 +12,7 @@ import planner
 from planner.cli import options as o
 from planner.cli.terminal import coordinates_line, progress, tell, wrote
 from planner.errors import about
-from planner.formats.files import format_of, json_text
+from planner.formats.files import FilePath, format_of, json_text
 from planner.formats.outputs import check_outputs, write_files
 from planner.formats.scenes import geojson
 from planner.formats.tables import queries
@@ -46,7 +46,7 @@ def route(
 
     Example: planner route harbour.geojson trips.csv -o lengths.csv --paths paths.geojson
     """
-    _check(output, paths, file, table)
+    _check(output, paths, reading.inputs(file, table))
     scene = reading.scene(file, clearance)
     asked = queries.read_queries(table, scene.coordinates == "lonlat", encoding)
     known = np.isfinite(asked.ends.sum(1))
@@ -101,7 +101,7 @@ def matrix(
 
     Example: planner matrix harbour.geojson berths.csv -o distances.csv
     """
-    _check(output, None, file, places)
+    _check(output, None, reading.inputs(file, places))
     scene = reading.scene(file, clearance)
     names, xy, crs = queries.read_points(places, scene.coordinates == "lonlat", encoding)
     with about(places):
@@ -118,11 +118,11 @@ def matrix(
     _deliver(queries.matrix_bytes(names, lengths, statuses), output, {}, scene, statuses)
 
 
-def _check(output: str | None, paths: str | None, *inputs: str) -> None:
+def _check(output: str | None, paths: str | None, inputs: list[FilePath]) -> None:
     for file, kind in (output, "csv"), (paths, "geojson"):
         if file:
             format_of(file, [kind])
-    check_outputs(filter(None, [output, paths]), o.inputs(*inputs))
+    check_outputs(filter(None, [output, paths]), inputs)
 
 
 def _deliver(

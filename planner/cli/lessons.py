@@ -42,7 +42,7 @@ def trace(
         raise planner.InputError("--fragment is for LaTeX; add -o with a .tex file")
     if output:
         format_of(output, TRACE_FORMATS)
-        check_outputs([output], o.inputs(file, rules.heuristic))
+        check_outputs([output], reading.inputs(file, rules.heuristic))
     problem = reading.problem(file)
     with about(file):
         lesson = planner.trace(problem, **rules.options())
@@ -112,7 +112,7 @@ def worksheet(
             paper=paper or "a4",
             distances=distances,
             scheme=scheme,
-            protect=o.inputs(*files, rules.heuristic),
+            protect=reading.inputs(*files, rules.heuristic),
         )
     wrote(*written)
     lessons = [lesson for parts in questions for lesson in parts]

@@ -47,6 +47,12 @@ Lonlat = Annotated[bool, _reading("--lonlat", text="Coordinates are longitude an
 Within = Annotated[
     str | None, _reading(text="Cut out this region, and stay inside it.", metavar="W,S,E,N")
 ]
+Inside = Annotated[
+    bool, _reading("--inside", text="Polygons with no role are the area to stay in.")
+]
+Add = Annotated[
+    list[str] | None, _reading(text="More shapes, such as ice. May be repeated.", metavar="FILE")
+]
 Fence = Annotated[bool, _reading(text="Close the way round the outside of a pictured maze.")]
 Invert = Annotated[
     bool | None, _reading("--invert/--no-invert", text="A picture's walls are light, or dark.")
@@ -139,6 +145,8 @@ class Shapes(Coordinates):
     """How to read a file's shapes. Each field is an option of `load`."""
 
     within: Within = None
+    inside: Inside = False
+    add: Add = None
     fence: Fence = True
     invert: Invert = None
     threshold: Threshold = None
@@ -146,6 +154,10 @@ class Shapes(Coordinates):
     def problem(self, file: str) -> Loaded:
         options = {k: v for k, v in vars(self).items() if k not in ("planar", "lonlat")}
         return load(file, coordinates=self.coordinates, **options)
+
+    def inputs(self, *files: str | None) -> list[Any]:
+        """The files that a command reads, which it must not write over."""
+        return [locate(file) for file in (*files, *(self.add or ())) if file]
 
     def scene(self, file: str, clearance: float | None = None) -> Scene:
         problem = self.problem(file)
@@ -192,8 +204,3 @@ def also_read(problem: object) -> tuple[Path, ...]:
     """The further files that a problem was read from, such as the picture of a robot's map."""
     picture = getattr(problem, "picture", None)
     return picture.sources if picture else ()
-
-
-def inputs(*files: str | None) -> list[Any]:
-    """The files that a command reads, which it must not write over."""
-    return [locate(file) for file in files if file]

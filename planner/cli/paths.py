@@ -44,7 +44,7 @@ def solve(
     Example: planner solve example:maze -o path.png
     """
     kind = output and format_of(output, PATH_FORMATS)
-    check_outputs([output] if output else [], o.inputs(file))
+    check_outputs([output] if output else [], reading.inputs(file))
     if (graph or centred) and kind in (None, "geojson"):
         flag = "--graph" if graph else "--centred"
         raise planner.InputError(f"{flag} is for a plot; add -o with a .png, .svg or .pdf")
@@ -112,7 +112,7 @@ def convert(
     Example: planner convert maze.png -o maze.geojson
     """
     format_of(output, ["geojson", "json"])
-    check_outputs([output], o.inputs(file))
+    check_outputs([output], reading.inputs(file))
     scene = reading.scene(file)
     _tell_ends_found(scene)
     write_files({output: planner.dumps(scene)}, o.also_read(scene))

@@ -18,6 +18,8 @@ from planner.formats.files import (
 from planner.formats.outputs import write_files
 from planner.formats.pictures.kinds import picture_kind
 from planner.formats.scenes import geojson
+from planner.formats.scenes.layers import Layer, flattened
+from planner.formats.scenes.texts import document_of
 from planner.problems import Graph, Grid
 from planner.problems.heuristics import HEURISTICS
 from planner.scene import Scene
@@ -41,6 +43,8 @@ class LoadOptions(TypedDict, total=False):
     start: Any
     finish: Any
     within: Sequence[float] | str | None
+    inside: bool
+    add: FilePath | Sequence[FilePath] | None
     fence: bool
     invert: bool | None
     threshold: float | None
@@ -50,12 +54,14 @@ def load(file: FilePath, **options: Unpack[LoadOptions]) -> Loaded:
     """Read a Scene, Graph or Grid.
 
     Args:
-        file: GeoJSON, JSON, SVG, a picture, a text maze, a Moving AI map or a ROS map's YAML;
+        file: GeoJSON, WKT, JSON, SVG, a picture, a text maze, a Moving AI map or a ROS map's YAML;
             "example:NAME"; or "-" for standard input.
         coordinates: "planar" or "lonlat", whatever the file says.
         start: A start in place of the file's: (x, y) in a scene, and otherwise a name.
         finish: A finish in place of the file's, or a list of them.
         within: (west, south, east, north), to cut that box out of a scene.
+        inside: Whether polygons with no role are the area to stay in, such as a lake.
+        add: Further files of shapes, each in its own coordinate system.
         fence: Whether to close the way round the outside of a pictured maze, as is the default.
         invert: Whether a picture's light parts are the walls. By default the picture tells.
         threshold: The grey, from 0 to 255, that parts a picture's walls from its floor.
@@ -85,6 +91,8 @@ def _read(
     start: Any = None,
     finish: Any = None,
     within: Sequence[float] | str | None = None,
+    inside: bool = False,
+    add: FilePath | Sequence[FilePath] | None = None,
     fence: bool = True,
     invert: bool | None = None,
     threshold: float | None = None,
@@ -94,19 +102,32 @@ def _read(
         from planner.formats.pictures.reading import Request, read_picture  # loads scipy
 
         _check_planar(coordinates, "a picture")
+        if inside or add:
+            raise InputError("`inside=True` and `add=` are for polygons; convert the picture first")
         ends = _typed(start, "start"), _typed(finish, "finish")
         scene = read_picture(data, kind, Request(*ends, fence, invert, threshold, folder))
     elif invert or threshold is not None:
         raise InputError("`invert=True` and `threshold=` are for pictures; leave them out")
-    elif graphs.is_graph_or_grid(document := parse_json(data)):
+    elif graphs.is_graph_or_grid(document := document_of(data)):
         _check_planar(coordinates, "a graph or a grid")
         if within is not None:
             raise InputError("`within=` cuts a region out of a scene, not a graph or a grid")
+        if inside or add:
+            raise InputError("`inside=True` and `add=` are for polygons, not a graph or a grid")
         return graphs.read_graph_or_grid(document, start, finish)
     else:
-        scene = geojson.read_scene(document, coordinates)
+        base = geojson.read_layer(document, coordinates, inside)
+        files = [add] if isinstance(add, (str, os.PathLike)) else list(add or ())
+        added = [_added(file, base.scene) for file in files]
+        scene = flattened([base, *added], inside)
     scene = scene if within is None else scene.within(within)
     return scene.replace(start=_typed(start, "start"), finish=_typed(finish, "finish"))
+
+
+def _added(file: FilePath, scene: Scene) -> Layer:
+    with about(file):
+        layer = geojson.read_layer(document_of(read_bytes(locate(file))), beside=scene)
+        return layer.in_system(scene.crs, os.path.basename(file))
 
 
 def _check_planar(coordinates: str | None, what: str) -> None:

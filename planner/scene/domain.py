@@ -71,7 +71,7 @@ class Domain:
                 )
             free = self.space.contains(spot)
             end = End(point, _pair(spot)) if free else self.rescue(point, snap=snap)
-            ends.append(end or self._refuse(point, spot, "finish" if ends else "start"))
+            ends.append(end or self._refuse(point, spot, "finish" if ends else "start", points))
         return ends
 
     def rescue(self, point: XY, *, snap: bool) -> End | None:
@@ -118,7 +118,12 @@ class Domain:
     def _in_file(self, spot: Floats) -> XY:
         return _pair(self.surface.to_file(spot[None])[0])
 
-    def _refuse(self, point: XY, spot: Floats, role: str) -> End:
+    def _may_be_inside_out(self, ends: Sequence[XY]) -> bool:
+        """Whether the polygons could be a lake or a room, as every end is in one."""
+        spots = self.surface.to_plane(np.array(ends))
+        return not (self.bare.bounded or self._advice or any(map(self.bare.contains, spots)))
+
+    def _refuse(self, point: XY, spot: Floats, role: str, ends: Sequence[XY]) -> End:
         cause = "outside the boundary"
         places = shapely.points(
             [(point[0] + turn, point[1]) for turn in ((0,) if self.flat else (-360, 0, 360))]
@@ -147,6 +152,8 @@ class Domain:
             remedy = (
                 f"the nearest free point is {nearest}: move it there, or solve with `snap=True`"
             )
+        if self._may_be_inside_out(ends):
+            remedy = f"to stay inside the polygons, load with `inside=True`; otherwise {remedy}"
         remedy += f"; or, {self._advice}" if self._advice else ""
         raise BlockedEnd(f"the {role} {show(point)} is {cause}; {remedy}")
 

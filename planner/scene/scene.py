@@ -38,6 +38,7 @@ class Scene(Immutable):
     """
 
     picture: Picture | None = None  # if it was read from one
+
     start: XY | None
     finishes: tuple[XY, ...]
     clearance: float
@@ -106,6 +107,10 @@ class Scene(Immutable):
             region: (west, south, east, north), in the scene's own coordinates.
         """
         return self._with(shapes=_locked(crop(self.shapes, region, is_geographic(self.crs))))
+
+    def redrawn(self, shapes: Sequence[Shape]) -> "Scene":
+        """The same scene with other shapes."""
+        return self._with(shapes=_locked(shapes))
 
     def read_from(self, picture: Picture) -> "Scene":
         """The same scene, with the picture that it stands for."""

@@ -28,6 +28,24 @@ def slips(ledger: Ledger, lines: list[Line]) -> Iterator[Found]:
             copied.add((line.point, line.h))
             yield from _heuristic_slips(terms, line)
         yield from _total_slips(terms, line, entry)
+    if terms.rule.one_row_each:
+        yield from _wrongly_crossed_out(ledger)
+
+
+def _wrongly_crossed_out(ledger: Ledger) -> Iterator[Found]:
+    for entry in ledger.live.values():
+        line, show = entry.line, ledger.terms.show
+        kept = [
+            x for x in ledger.lines_of[entry.point] if not x.crossed_out and x in ledger.claimed
+        ]
+        if line and line.crossed_out and not line.turns and kept:
+            longer = ledger.claimed[kept[0]].g
+            if longer > entry.g + ledger.terms.tolerance:
+                message = (
+                    f"You crossed out the shorter path to {line.point} ({show(entry.g)}), and kept "
+                    f"the longer ({show(longer)})."
+                )
+                yield found("shorter path not recorded", line, message)
 
 
 def _sources(fit: Fit, line: Line) -> Iterator[Repair]:

@@ -15,6 +15,7 @@ from planner.search import STRATEGIES, Method, Point, alphabetical
 
 _MOST_REPAIRS, _AT_A_TIME = 30, 6
 _OF_THE_ORDER = ("not the smallest", "wrong taken", "went on", "stopped early")
+_OF_NUMBERS = ("wrong g", "wrong h", "wrong f", "wrong depth")
 _WRONG_METHODS = {"uniform-cost": "g", "greedy": "h"}
 _FEWEST_TO_SHOW_ORDER = 7  # rows; fewer can fall into batches by chance
 
@@ -53,6 +54,8 @@ def _by_a_wrong_method(terms: Terms, lines: list[Line], plain: Explanation) -> E
         return None
     for strategy, column in _WRONG_METHODS.items():
         if strategy == terms.method.strategy or column not in {"g", *terms.lesson.columns}:
+            continue
+        if column == "h" and not any(line.h for line in lines):  # then any order is one by h
             continue
         for revisit in dict.fromkeys([terms.method.revisit, STRATEGIES[strategy].revisit]):
             method = Method(strategy, revisit, goal_test=terms.method.goal_test)
@@ -106,7 +109,12 @@ def _with_slips_repaired(terms: Terms, lines: list[Line]) -> Explanation:
                 options.append((cost, mistake, slip, rest, table))
         if not options:
             break
-        helpful = [option for option in options if option[0] < best.cost]
+        # A repair that changes nothing alone may be one of two that are needed.
+        helpful = [
+            option
+            for option in options
+            if option[0] < best.cost or (option[0] == best.cost and option[1].kind in _OF_NUMBERS)
+        ]
         tried |= {option[1] for option in options} - {option[1] for option in helpful}
         if helpful:
             _, mistake, slip, best, lines = min(helpful, key=lambda option: option[0])
@@ -173,7 +181,8 @@ def _misnumbered(replay: Replay, turns: list[Turn]) -> Iterator[Found]:
     taken = [*replay.taken, *(e for e in [replay.goal] if e and e not in replay.taken)]
 
     def told_by(point: Point, line: Line | None) -> object:
-        return point if replay.terms.rule.one_row_each else (point, line and line.count)
+        rows = replay.ledger.lines_of[point]
+        return point, (line or rows[0]).count if rows else None
 
     shown = [told_by(entry.point, entry.line) for entry in taken]
     said = [told_by(turn.point, turn.line) for turn in turns]
@@ -181,9 +190,8 @@ def _misnumbered(replay: Replay, turns: list[Turn]) -> Iterator[Found]:
     agreed = {k + i for _, k, size in blocks for i in range(size)}
     for i, (number, point, line) in enumerate(turns):
         if i not in agreed and line:
-            message = (
-                f"{point} is number {number} under Taken, which the other rows do not bear out."
-            )
+            which = f"{point} from {line.parent}" if line.parent is not None else point
+            message = f"{which} is number {number} under Taken, but was not first on Open then."
             yield found("wrong taken", line, message)
 
 
@@ -196,7 +204,7 @@ def _order_of_batches(lines: list[Line]) -> list[Turn]:
         follows &= line.parent in seen
         seen.add(line.point)
     columns = [[alphabetical(getattr(line, c)) for line in written] for c in ("point", "parent")]
-    columns += [[getattr(line, c) for line in written] for c in ("count", "h", "f")]
+    columns += [[getattr(line, c) for line in written] for c in ("count", "h", "f", "depth")]
 
     is_sorted = any(
         None not in column and column in (sorted(column), sorted(column, reverse=True))

@@ -34,7 +34,7 @@ def feedback(marks: Marks) -> list[str]:
 
 def _summary(marks: Marks) -> list[str]:
     shares = (
-        f"{part} {100 * weight * marks.parts[part]:.3g} of {100 * weight:.3g}"
+        f"{part} {100 * weight * marks.parts[part]:.4g} of {100 * weight:.3g}"
         for part, weight in marks.scheme._asdict().items()
     )
     return [f"Score: {100 * (marks.score or 0):.3g}%", f"{', '.join(shares).capitalize()}."]

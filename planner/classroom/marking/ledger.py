@@ -257,6 +257,11 @@ class Ledger:
                 f"{show(old.g)}. It should have replaced that row."
             )
             return found("shorter path not recorded", old.line, message, *repairs)
+        if not self.rule.one_row_each and any(entry.point == point for entry in self.open):
+            message = (
+                f"Under these rules {point} gets a row from {parent} too, although it is on Open."
+            )
+            return found("path not repeated", self.line_of(source), message, *repairs)
         how = self.terms.lesson.exercise.successor_of
         message = f"{point} is {how} {parent}, but your table has no row for it from {parent}."
         return found("missed successor", self.line_of(source), message, *repairs)

@@ -24,7 +24,9 @@ def transcribe_lists(terms: Terms, answer: Answer) -> Transcript:
         raise Unclear("under these rules the lists do not show g; the distance table is needed")
     names = Names(terms.lesson.exercise)
     steps = [row for row in answer.rows if not is_statement(row.text)]
-    statements = [statement_in(row, names) for row in answer.rows if row not in steps]
+    statements = [
+        statement_in(row, names) for row in (*answer.asides, *answer.rows) if is_statement(row.text)
+    ]
     if all(row.cells["step"].isdecimal() for row in steps):
         steps.sort(key=lambda row: int(row.cells["step"][:9]))
     lists = _Lists(terms, names)

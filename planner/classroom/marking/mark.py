@@ -92,7 +92,7 @@ def mark_answer(lesson: Lesson, answer: Answer, tolerance: float | None, scheme:
             terms = replace(terms, tolerance=ZERO)
         explanation = explain(terms, lines)
         goal = explanation.replay.goal
-        stated = wrong_answers(transcript.statements, terms, lines, goal.line if goal else None)
+        stated = wrong_answers(transcript.statements, terms, lines, goal)
         mistakes = [*transcript.mistakes, *explanation.mistakes, *stated]
         work = _share_of_the_work(explanation, lines)
     parts = _parts(mistakes, has_answer=bool(goal) or not lesson.path, work=work)

@@ -27,6 +27,7 @@ KINDS = {
     "delta not passed on": Kind("arithmetic", 0.3, "A saving was not passed on"),
     "needless row": Kind("order", 0.08, "A path was written down that the rules leave out", 3),
     "missed successor": Kind("order", 0.15, "A successor was missed"),
+    "path not repeated": Kind("order", 0.15, "A further path to a point on Open has no row", 1),
     "shorter path not recorded": Kind("order", 0.2, "A shorter path was not recorded"),
     "blocked move": Kind("order", 0.2, "A move goes through an obstacle, or along no edge"),
     "not the smallest": Kind("order", 0.25, "The entry taken was not the first on Open"),

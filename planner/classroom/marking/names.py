@@ -8,6 +8,7 @@ from planner.search import Point
 
 _BETWEEN = re.compile(r"→|-+>|=>|[-–—>,;:=()\[\]*.+/\s]+")
 _STARTS, _GOALS = ("s", "start"), ("goal", "end", "finish")
+_FILLERS = ("", "from", "via", "to")
 _MOST_WORDS = 6  # in one name
 
 
@@ -23,8 +24,11 @@ class Names:
             return exercise.goals[0]
         return exercise.start if word in _STARTS else exercise.find(name.removesuffix(".0"))
 
-    def split(self, text: str) -> tuple[list[Point], str]:
-        """The points that a text names in turn, and the text after the last of them."""
+    def split(self, text: str, strict: bool = False) -> tuple[list[Point], str]:
+        """The points that a text names in turn, and the text after the last of them.
+
+        Other words are passed over, or if `strict` end the list.
+        """
         text = unstruck(text[:2000])[0]
         if (whole := self.find(text)) is not None:
             return [whole], ""
@@ -36,11 +40,14 @@ class Names:
                     points.append(point)
                     i, after = k - 1, gaps[k][0]
                     break
+            else:
+                if strict and text[gaps[i][1] : gaps[i + 1][0]].casefold() not in _FILLERS:
+                    break
             i += 1
         return points, text[after:]
 
     def trail(self, cell: str) -> list[Point]:
         """The points in a cell that holds only names, such as the path S-A-B; otherwise none."""
         cell = re.sub(r"(?<=\S)\s*\(.*\)$", "", cell) if self.find(cell) is None else cell
-        points, rest = self.split(cell)
+        points, rest = self.split(cell, strict=True)
         return [] if re.search(r"\w", rest) else points

@@ -90,14 +90,16 @@ class Replay:
         named = [entry for entry in self.ledger.open if entry.point == point]
         if line is None:
             named = [entry for entry in named if self.ledger.claims(entry)]
-        elif not self.terms.rule.one_row_each or any(entry.line is line for entry in named):
-            named = [entry for entry in named if entry.line is line]
+        else:  # a row that was overwritten may have kept its number
+            named = [entry for entry in named if entry.line is line or entry.line is None]
         return min(named, key=self._rank, default=None)
 
     def _skip_turn(self, turn: Turn) -> None:
         entry = self.ledger.claimed.get(turn.line) if turn.line else None
         if turn.line and not (entry and (entry is self.goal or self.ledger.is_dead_end(entry))):
-            message = f"{turn.point} is number {turn.number} under Taken, but was not on Open then."
+            is_replaced = entry and not entry.times_taken and self.terms.rule.one_row_each
+            why = "a shorter path had replaced that row" if is_replaced else "was not on Open then"
+            message = f"{turn.point} is number {turn.number} under Taken, but {why}."
             self.found.append(found("wrong taken", turn.line, message))
 
     def _has_a_turn(self, entry: Entry) -> bool:
@@ -215,22 +217,24 @@ class Replay:
         strategy = STRATEGIES[self.terms.method.strategy]
         column = strategy.columns[-1]
         show = plain if column == "depth" else self.terms.show
+        twin = better.point == entry.point and better.source
+        name = f"its row from {twin.point}" if twin else better.point
         return (
-            f"{better.point} had a {'greater' if strategy.largest_first else 'smaller'} "
+            f"{name} had a {'greater' if strategy.largest_first else 'smaller'} "
             f"{_SCORES[column]} ({show(self.score(better))} against {show(self.score(entry))})"
         )
 
     def _check_that_nothing_is_left(self) -> None:
+        waiting = ""
         for entry in sorted(self.ledger.open, key=self._rank):
             if (entry in self._passed or not entry.excused) and any(self.ledger.due(entry)):
-                message = (
-                    f"The table stops, but no goal has been reached and {entry.point} is still on "
-                    "Open."
-                )
-                self.found.append(found("unfinished", max(self.lines, key=_row), message))
-                return
+                waiting = f", and {entry.point} is still on Open"
+                break
             self.taken.append(entry)
             self.ledger.close(entry)
+        if waiting or any(map(self._is_goal, self.ledger.missed)):
+            message = f"The table stops, but no goal has been reached{waiting}."
+            self.found.append(found("unfinished", max(self.lines, key=_row), message))
 
 
 def _row(line: Line) -> int:

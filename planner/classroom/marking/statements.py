@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from planner.classroom.marking.ledger import Entry
 from planner.classroom.marking.lines import Line, Terms
 from planner.classroom.marking.mistakes import Mistake
 from planner.classroom.marking.names import Names
@@ -20,6 +21,9 @@ _LABEL = re.compile(
     rf"(?:(?:the|my|final|shortest|best|optimal|is)\b\W*)*(?:{_PATH}|{_COST})\b", re.I
 )
 _COST_LABEL = re.compile(rf"\b(?:{_COST})\b", re.I)
+
+
+_OTHER_WORD = re.compile(rf"\b(?!(?:the|{_PATH}|{_COST})\b)[^\W\d]{{3,}}", re.I)
 
 
 class Statement(NamedTuple):
@@ -47,25 +51,37 @@ def statement_in(row: Written, names: Names) -> Statement:
     is_path &= bool(label) or row.text.casefold().startswith(str(exercise.start).casefold())
     result = result_in(about_cost[0] if about_cost else rest if is_path else "")
     is_sum_of_columns = sum(bool(result_in(row.cells[column])) for column in "ghf") > 1
-    stated = result and not (is_sum_of_columns and not is_path)
+    is_prose = bool(about_cost and _OTHER_WORD.search(about_cost[0]))
+    stated = not is_prose and (is_path or not is_sum_of_columns)
     cost = value_of(result, lambda text: text.replace(",", ".")) if result and stated else None
     return Statement(row.row, path if is_path else [], cost)
 
 
+def _path_to(entry: Entry | None) -> list[Point]:
+    path = []
+    while entry:
+        path.append(entry.point)
+        entry = entry.source
+    return path[::-1]
+
+
 def wrong_answers(
-    statements: Iterable[Statement], terms: Terms, lines: list[Line], goal: Line | None
+    statements: Iterable[Statement], terms: Terms, lines: list[Line], goal: Entry | None
 ) -> Iterator[Mistake]:
     """An answer is right if it is the key's, or follows from the student's own table."""
-    lesson, moves = terms.lesson, {(line.parent, line.point) for line in lines}
-    standing = {(line.parent, line.point) for line in lines if not line.crossed_out}
+    lesson, numbered = terms.lesson, {line.point for line in lines if line.turns}
+    # Of several rows for a point, a path goes by one that was taken.
+    usable = [x for x in lines if x.turns or not (x.crossed_out or x.point in numbered)]
+    moves = {(line.parent, line.point) for line in usable}
     statements = list(statements)
     paths = [s for s in statements if s.path][-1:]
-    costs = [lesson.cost, *([goal.count] if goal and not terms.counts_steps else [])]
+    ends = [line for line in usable if lesson.problem.is_goal(line.point)] if goal else []
+    costs = [lesson.cost, *(line.count for line in ends)]
     for row, path, _ in paths:
         legs = set(pairwise(path))
-        ends_there = goal is not None and (goal.parent, goal.point) == tuple(path[-2:])
-        if path != lesson.path and not (ends_there and legs <= (standing or moves)):
-            message = f"Following From back from the goal does not give {chain(path)}."
+        if path != lesson.path and not (goal and legs <= moves):
+            own = f"leads to {chain(_path_to(goal))}" if goal else "reaches no goal"
+            message = f"Your answer is {chain(path)}, but your table {own}."
             yield Mistake("wrong answer", row, str(path[-1]), message)
         if None not in (steps := [terms.step(*leg) for leg in legs]):
             costs.append(sum(filter(None, steps)))

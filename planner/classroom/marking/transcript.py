@@ -46,7 +46,9 @@ def transcribe(terms: Terms, answer: Answer) -> Transcript:
             rows.append(row)
         else:
             statements.append(statement_in(row, names))
+    statements[:0] = [statement_in(x, names) for x in answer.asides if is_statement(x.text)]
     lines, blanks = _lines(terms, rows, names, answer.delimiter)
+    lines = _with_initials_spelt_out(terms, lines, rows)
     lines, scale, units = in_the_sheets_unit(terms, lines)
     lines, unknown = _with_names_mended(terms, lines, rows)
     check_understood(terms, lines, len(rows))
@@ -83,7 +85,10 @@ def _lines(
         point, parent = (trail or [None])[-1], (source or trail[:-1] or [None])[-1]
         if len(source) > 1 and parent == point:  # the whole path, under From
             parent = source[-2]
-        if point == parent == start and not has_a_start:
+        is_first = 0 in (values.get("g"), values.get("depth")) or (
+            parent == start and not has_a_start
+        )
+        if point == start and is_first:
             parent, has_a_start = None, True
         if are_ticks or (numbered == (0,) and parent is not None):
             numbered = ()
@@ -104,6 +109,29 @@ def _lines(
             message = f"The row for {point} has no number for {', '.join(blank)}."
             blanks += [Mistake("blank", row.row, str(point), message)] * (point is not None)
     return lines, blanks
+
+
+def _with_initials_spelt_out(terms: Terms, lines: list[Line], rows: list[Written]) -> list[Line]:
+    """S may stand for Start, and F or G for Finish, even where a corner has that letter."""
+    exercise = terms.lesson.exercise
+    if not exercise.measured:
+        return lines
+    start, spelt = exercise.start, []
+    for line, row in zip(lines, rows):
+        name = row.cells["point"].upper()
+        if name == "S" and (line.count == 0 or (line.count is None and line is lines[0])):
+            line = replace(line, point=start, parent=None)
+        elif name in ("F", "G") and line.h == 0 and len(exercise.goals) == 1:
+            line = replace(line, point=exercise.goals[0])
+        spelt.append(line)
+    fit = Fit(terms, spelt)
+    for i, (line, row) in enumerate(zip(spelt, rows)):
+        if row.cells["from"].upper() == "S" and line.point is not None and line.parent is not None:
+            has_a_row = any(other.point == line.parent for other in spelt)
+            other = replace(line, parent=start)
+            if not has_a_row or (fit.is_borne_out(other) and not fit.is_borne_out(line)):
+                spelt[i] = other
+    return spelt
 
 
 def _number(row: Written, column: str, numerals: Numerals) -> Decimal | None:

@@ -42,6 +42,11 @@ def crs_of(document: Mapping[str, Any], told: str | None, xy: Floats) -> str | N
     )
 
 
+def crs_beside(crs: str | None, xy: Floats) -> str | None:
+    """The system of a layer that names none, and is added to a scene in `crs`."""
+    return LONLAT if crs and not (np.abs(xy) > [_FARTHEST_COPY, 90]).any() else crs
+
+
 def _named(member: Any) -> str:
     properties = member.get("properties") if isinstance(member, Mapping) else None
     name = member

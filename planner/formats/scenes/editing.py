@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from planner.errors import InputError
-from planner.formats.files import contents_of, parse_json
+from planner.formats.files import contents_of
 from planner.formats.loading import loads
 from planner.formats.pictures.kinds import picture_kind
 from planner.formats.scenes import geojson
+from planner.formats.scenes.texts import document_of
 from planner.scene import Scene
 from planner.scene.conversion import simple_parts
 
@@ -30,7 +31,7 @@ def editable(data: bytes | str, *, coordinates: str | None = None) -> dict[str, 
     if picture_kind(data):
         return geojson.scene_document(scene)
     # A GIS may write NaN for an empty attribute, which a browser cannot parse.
-    document = json.loads(json.dumps(parse_json(data)), parse_constant=lambda _: None)
+    document = json.loads(json.dumps(document_of(data)), parse_constant=lambda _: None)
     given = [feature for feature in geojson.feature_list(document) if feature is not None]
     features = [
         part

@@ -9,7 +9,8 @@ import numpy as np
 from planner.errors import InputError, choice, quote
 from planner.formats.files import parse_json
 from planner.formats.scenes.circles import circle, radius_of
-from planner.formats.scenes.coordinates import crs_member, crs_of
+from planner.formats.scenes.coordinates import crs_beside, crs_member, crs_of
+from planner.formats.scenes.layers import Layer
 from planner.formats.settings import read_settings, rules_member, settings_member
 from planner.geometry.predicates import XY
 from planner.geometry.shapes import Shape, vertices_of
@@ -18,13 +19,16 @@ from planner.scene.conversion import points_of, shape_of, simple_parts
 from planner.scene.systems import LONLAT
 from planner.text import text_of
 
-ROLES = ("obstacle", "boundary", "start", "finish", "path")
+ROLES = ("obstacle", "boundary", "passage", "start", "finish", "path")
 _SYNONYMS = {"goal": "finish", "end": "finish", "wall": "obstacle"}
 
 
-def read_scene(document: Any, coordinates: str | None = None) -> Scene:
-    """`coordinates` overrides the file."""
+def read_layer(
+    document: Any, coordinates: str | None = None, inside: bool = False, beside: Scene | None = None
+) -> Layer:
+    """`coordinates` overrides the file. A layer that names none follows the scene `beside` it."""
     shapes: list[Shape] = []
+    passages: list[Shape] = []
     points: dict[str | None, list[tuple[XY, str]]] = {"start": [], "finish": [], None: []}
     circles: list[tuple[XY, float, str]] = []
     for name, properties, geometry in features(document):
@@ -43,8 +47,13 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
                 ]
             elif role in ("start", "finish"):
                 raise InputError(f"{name}: the {role} must be a Point, not a {kind}")
+            elif role == "passage":
+                if kind != "Polygon":
+                    raise InputError(f"{name}: a passage needs a width; make it a Polygon")
+                passages.append(shape_of(kind, part, "boundary", name))
             else:
-                drawn.append(shape_of(kind, part, role or "obstacle", name))
+                usual = "boundary" if inside and kind == "Polygon" else "obstacle"
+                drawn.append(shape_of(kind, part, role or usual, name))
         if properties.get("fence") is True:
             drawn = [shape._replace(is_fence=shape.role == "wall") for shape in drawn]
         shapes += _labelled(drawn, properties.get("labels"), name)
@@ -52,11 +61,17 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
     settings = read_settings(document)
     spots = np.array([spot for found in points.values() for spot, _ in found]).reshape(-1, 2)
     centres = np.array([centre for centre, _, _ in circles]).reshape(-1, 2)
-    xy = np.concatenate([vertices_of(shapes), spots, centres])
-    crs = crs_of(document, coordinates or settings.get("coordinates"), xy)
+    xy = np.concatenate([vertices_of(shapes + passages), spots, centres])
+    told = coordinates or settings.get("coordinates")
+    if beside and not told and document.get("crs") is None:
+        crs = crs_beside(beside.crs, xy)
+    else:
+        crs = crs_of(document, told, xy)
+    if inside and not any(shape.role == "boundary" for shape in shapes):
+        raise InputError("`inside=True` needs a polygon with no role, as the area to stay in")
     shapes += [circle(centre, radius, crs, name) for centre, radius, name in circles]
     unit, title, rules = settings.get("unit"), settings.get("title"), settings["rules"]
-    return Scene(
+    scene = Scene(
         shapes,
         start,
         finishes,
@@ -67,6 +82,7 @@ def read_scene(document: Any, coordinates: str | None = None) -> Scene:
         rules=rules,
         y_down=settings["y_axis"] == "down",
     )
+    return Layer(scene, passages)
 
 
 def _radius(properties: Mapping[str, Any], role: str | None, name: str) -> float:

@@ -1,11 +1,11 @@
 """A student's answer as it was typed: a distance table, or Open after each step."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from planner.errors import InputError
-from planner.formats.tables.spreadsheets import read_table
+from planner.formats.tables.spreadsheets import Table, read_table
 from planner.formats.tables.workbooks import Spoilt
 
 MAX_ROWS = 1500
@@ -13,10 +13,10 @@ MAX_BYTES = 5_000_000
 _COLUMNS = {
     "point": ("point", "node", "vertex", "cell", "state"),
     "from": ("from", "parent", "camefrom", "via", "previous", "predecessor"),
-    "g": ("g", "pathg", "pathlength", "path", "pathcost"),
+    "g": ("g", "pathg", "pathlength", "pathcost", "costsofar", "path"),
     "h": ("h", "heuristich", "heuristic"),
     "f": ("f", "totalf", "total", "fgh"),
-    "depth": ("depth",),
+    "depth": ("depth", "level"),
     "crossed_out": ("crossedout", "crossed"),
     "taken": ("taken", "order", "expanded"),
     "step": ("step",),
@@ -42,6 +42,7 @@ class Answer(NamedTuple):
     columns: tuple[str, ...]  # those that it has, from left to right
     rows: tuple[Written, ...]
     delimiter: str
+    asides: tuple[Written, ...]  # what stands above the table or beside it
 
     @property
     def is_lists(self) -> bool:
@@ -70,4 +71,15 @@ def read_answer(data: bytes, numbers: Collection[str], encoding: str | None = No
         by_column = {column: table.cell(cells, column) for column in _COLUMNS}
         rows.append(Written(row, by_column, " ".join(filter(None, map(str.strip, cells)))))
     columns = tuple(sorted(table.columns, key=table.columns.__getitem__))
-    return Answer(columns, tuple(rows), table.delimiter)
+    empty = dict.fromkeys(_COLUMNS, "")
+    asides = tuple(Written(0, empty, text.strip()) for text in _asides(table, needed))
+    return Answer(columns, tuple(rows), table.delimiter, asides)
+
+
+def _asides(table: Table, needed: Collection[str]) -> Iterator[str]:
+    yield from (" ".join(cells) for _, cells in table.above)
+    used = {table.columns[column] for column in needed if column in table.columns}
+    for i, heading in enumerate(table.header):
+        filled = [cells[i] for _, cells in table.lines if cells[i].strip()]
+        if len(filled) == 1 and i not in used:
+            yield f"{heading} {filled[0]}"

@@ -24,9 +24,7 @@ _ENCODINGS = [
     "utf-16-le",
     "utf-16-be",
     "cp1252",
-    "cp1250",
     "cp1251",
-    "cp950",
     "cp932",
     "gb18030",
     "cp949",
@@ -46,6 +44,7 @@ class Table(NamedTuple):
     columns: dict[str, int]  # where each of the wanted columns that is present stands
     lines: list[Line]  # each row's number in the file, and as many cells as the header has
     delimiter: str
+    above: Sequence[Line] = ()  # the lines before the header
 
     def cell(self, cells: Sequence[str], column: str) -> str:
         """A wanted column's text, less the quote that `defused` adds; empty if it is absent."""
@@ -86,6 +85,7 @@ def read_table(
     `ragged` table, a note may have more cells than the header.
     """
     for delimiter, lines in readings(data, encoding):
+        above: list[Line] = []
         for number, header in islice(lines, _MAX_TITLE_ROWS):
             keys = list(map(heading_key, header))
             found = {
@@ -95,6 +95,7 @@ def read_table(
                 if key in keys
             }
             if not enough(found):
+                above.append((number, header))
                 continue
             for key in found.values():
                 if keys.count(key) > 1:
@@ -104,7 +105,7 @@ def read_table(
                     )
             columns = {column: keys.index(key) for column, key in found.items()}
             body = list(_body(header, lines, ragged))
-            return Table([cell.strip() for cell in header], columns, body, delimiter)
+            return Table([cell.strip() for cell in header], columns, body, delimiter, above)
     raise InputError(f"no row has the right headings; the table needs {expected}")
 
 
