@@ -36,6 +36,7 @@ with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server, sync_
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(server.stdout.readline().strip())
         page.wait_for_selector("tbody tr")
+        page.get_by_text("Checking…").wait_for(state="hidden")
         page.screenshot(path=HERE / "editor.png")
     finally:
         server.terminate()

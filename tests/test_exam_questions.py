@@ -116,8 +116,8 @@ def test_the_figure_alone_has_costs_and_h_and_no_answer():
 
 @pytest.mark.parametrize("name", ["puzzle", "three-goals", "navigation-grid"])
 def test_a_small_exercise_takes_one_page(name):
-    planner.worksheet(planner.load(f"example:{name}"), sheet := io.BytesIO())
-    assert len(PdfReader(sheet).pages) == 1
+    planner.worksheet(planner.load(f"example:{name}"), sheet := io.BytesIO(), key := io.BytesIO())
+    assert len(PdfReader(sheet).pages) == len(PdfReader(key).pages) == 1
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

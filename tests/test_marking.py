@@ -341,6 +341,7 @@ def test_a_table_that_cannot_be_understood_gets_no_score():
 def test_a_table_as_a_student_types_it_is_read():
     text = csv_table(PUZZLE).decode().lower().replace(",", ";").replace(".", ",")
     text = text.replace("point;from;g", "Point;From;Path g").replace("6,4", "6,4E+00")
+    text = text.replace("9", "９")
     assert planner.mark(PUZZLE, f"My homework\n\n{text}".encode("utf-16")).score == 1
 
 

@@ -13,6 +13,7 @@ _WORKING = re.compile(r"[0-9)]\s*[^\W\d]*\s*[-+*]|[√^²/]|sqrt")
 _SUM = re.compile(rf"{NUMBER}(?:[-+*]{NUMBER})+")
 _UNIT = re.compile(r"\s*(?:cm|mm|in)\b\.?")
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "≈": "="})
+_SIGNS |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # East Asian keyboards
 _NOTHING = re.compile(r"[-?.…/_x\s]*|n/?a|nan|none", re.I)
 
 
@@ -53,4 +54,6 @@ def value_of(result: str, read: Callable[[str], str]) -> Decimal:
 
 def turns_in(cell: str) -> tuple[int, ...]:
     """The numbers under Taken. A spreadsheet may have made 3.0 of 3, and 3.7 of 3,7."""
-    return tuple(map(int, re.findall(r"[0-9]{1,6}", re.sub(r"[.,]0+\b", "", cell[:200]))))
+    return tuple(
+        map(int, re.findall(r"[0-9]{1,6}", re.sub(r"[.,]0+\b", "", cell[:200].translate(_SIGNS))))
+    )

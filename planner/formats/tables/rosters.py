@@ -89,7 +89,7 @@ def students_in(table: Table) -> Iterator[tuple[int, Student]]:
         known_as = next(filter(None, ids), "") or ("" if name else participant)
         aliases = {*map(id_key, [*ids, participant, ids[2].partition("@")[0]])}
         aliases -= {"", id_key(known_as)}
-        if name or known_as:
+        if re.search(r"[^\W_]", name + known_as):
             yield (
                 line,
                 Student(

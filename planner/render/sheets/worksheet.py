@@ -107,6 +107,8 @@ class Worksheet:
         yield self.figure(View(only.last_step, None, tuple(only.path)) if only else None)
         yield from self.exhibit.beneath
         yield from self._preamble(only is not None)
+        if filled and self._scheme:
+            yield Paragraph(words("Marking.", True) + words(str(self._scheme)), _SMALL)
         lettered = len(self.parts) + len(self.questions) > 1
         letters = (f"({letter}) " if lettered else "" for letter in ascii_lowercase)
         if lettered:
@@ -118,8 +120,7 @@ class Worksheet:
             yield from self._answer(lesson, filled)
             yield from () if lettered else self.exhibit.appendix
             yield from LAYOUTS[layout](lesson, filled, self.exhibit.paper)
-        if filled and self._scheme:
-            yield Paragraph(words("Marking.", True) + words(str(self._scheme)), _SMALL)
+
         if filled and len(self.parts) > 1:
             yield from self._comparison()
         for letter, question in zip(letters, self.questions):
