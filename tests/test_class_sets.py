@@ -167,7 +167,7 @@ def test_a_name_that_no_font_can_print_is_refused_before_any_work(tmp_path):
 
 def test_a_respelt_name_or_a_lost_id_makes_no_new_student(saved, tmp_path):
     folder = tmp_path / "ids"
-    planner.class_set(saved("name,id\nBob Ray,1\nAnn Lee,2\n"), folder, kind="graph")
+    planner.class_set(saved("name,id\nBob Ray,1\nAnn Lee,2\n"), folder, kind="graph", seed=0)
     for roster in "name,id\nRobert Ray,1\nAnn Lee,2\n", "name\nAnn Lee\nBob Ray\n":
         assert planner.class_set(saved(roster), folder, add=True) == {}
 

@@ -95,7 +95,8 @@ def _down_the_middle(walls: Bools, band: Bools, line: Floats, corridor: float) -
     centres = np.column_stack([x, y]) + 0.5
     first, last = (int(np.hypot(*(centres - end).T).argmin()) for end in line[[0, -1]])
     tails, heads, lengths = _steps(band, y, x)
-    costs = sparse.csr_array((lengths * (toll[tails] + toll[heads]), (tails, heads)), (len(y),) * 2)
+    ends = tails.astype(np.int32), heads.astype(np.int32)  # scipy 1.13 searches no wider indices
+    costs = sparse.csr_array((lengths * (toll[tails] + toll[heads]), ends), (len(y),) * 2)
     before = sparse.csgraph.dijkstra(costs, False, first, True)[1]
     trail = [last]
     while trail[-1] != first:
