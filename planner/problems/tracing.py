@@ -79,6 +79,11 @@ class Lesson(Trace):
         return {name: heading for name, heading in HEADINGS.items() if name in needed}
 
     @property
+    def number_columns(self) -> list[str]:
+        """Those of `columns` that a student works out."""
+        return [column for column in self.columns if column not in ("point", "from", "taken")]
+
+    @property
     def lists_show_the_work(self) -> bool:
         """Whether the scores on Open imply every number that the table has."""
         return "g" in self.strategy.columns or "g" not in self.columns

@@ -28,13 +28,9 @@ def marked_up(lesson: Lesson, entry: Entry, escape: Callable[[str], str], strike
     ]
 
 
-def _number_columns(lesson: Lesson) -> list[str]:
-    return [column for column in lesson.columns if column not in ("point", "from", "taken")]
-
-
 def answer_form(lesson: Lesson, layout: str) -> bytes:
     """What a sheet asks for, to be typed in. It holds only the start."""
-    numbers, start = _number_columns(lesson), lesson.exercise.start
+    numbers, start = lesson.number_columns, lesson.exercise.start
     known = (0 if column in ("g", "depth") else "" for column in numbers)
     rows: list[Sequence[object]] = [
         ("point", "from", *numbers, "crossed_out", "taken"),
@@ -50,7 +46,7 @@ def answer_form(lesson: Lesson, layout: str) -> bytes:
 
 def csv_table(lesson: Lesson) -> bytes:
     """The rows with their final values."""
-    numbers = _number_columns(lesson)
+    numbers = lesson.number_columns
     rows: list[Sequence[object]] = [("point", "from", *numbers, "crossed_out", "taken")]
     for entry in lesson.table:
         row, cells = entry.row, lesson.cells(entry)

@@ -11,7 +11,6 @@ from planner.classroom.marking.feedback import feedback, feedback_document
 from planner.classroom.marking.mark import Marks, mark_answer
 from planner.classroom.marking.mistakes import KINDS
 from planner.classroom.marking.owners import owner
-from planner.classroom.marking.transcript import number_columns
 from planner.errors import InputError
 from planner.formats import load
 from planner.formats.class_folders import TOPIC, ClassFolder, Variant, captions
@@ -59,7 +58,7 @@ class _Marker(NamedTuple):
         tables, trouble = list[Answer](), []
         for read in files:
             try:
-                tables.append(read_answer(read(), number_columns(lesson)))
+                tables.append(read_answer(read(), lesson.number_columns))
             except InputError as error:
                 trouble.append(error.args[0])
         filled = [t for i, t in enumerate(tables) if _is_filled(t, lesson) and t not in tables[:i]]
@@ -84,7 +83,7 @@ class _Marker(NamedTuple):
 
 def _is_filled(answer: Answer, lesson: Lesson) -> bool:
     form = answer_form(lesson, "lists" if answer.is_lists else "table")
-    blank = {row.text for row in read_answer(form, number_columns(lesson)).rows}
+    blank = {row.text for row in read_answer(form, lesson.number_columns).rows}
     return any(row.text not in blank for row in answer.rows[1:])
 
 

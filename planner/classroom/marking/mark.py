@@ -11,7 +11,7 @@ from planner.classroom.marking.lines import Line, Terms, Unclear
 from planner.classroom.marking.listed_steps import transcribe_lists
 from planner.classroom.marking.mistakes import Mistake, losses
 from planner.classroom.marking.statements import wrong_answers
-from planner.classroom.marking.transcript import Fit, number_columns, transcribe
+from planner.classroom.marking.transcript import Fit, transcribe
 from planner.errors import InputError, TooLong, about
 from planner.formats.files import FilePath, read_bytes
 from planner.formats.tables.answers import MAX_BYTES, MAX_ROWS, Answer, read_answer
@@ -71,7 +71,7 @@ def mark(
     lesson, weights = trace(problem, **options), Scheme.of(scheme)
     with nullcontext() if isinstance(answer, bytes) else about(answer):
         data = answer if isinstance(answer, bytes) else read_bytes(answer, MAX_BYTES)
-        table = read_answer(data, number_columns(lesson), encoding)
+        table = read_answer(data, lesson.number_columns, encoding)
         return mark_answer(lesson, table, tolerance, weights)
 
 

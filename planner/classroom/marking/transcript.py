@@ -15,7 +15,6 @@ from planner.errors import quote
 from planner.formats.tables import notation
 from planner.formats.tables.answers import Answer, Written
 from planner.formats.tables.numerals import Numerals
-from planner.problems import Lesson
 from planner.search import Point
 
 _DITTO = ("", '"', "″", "''", "〃", "-", "–", "—")
@@ -35,14 +34,10 @@ class Transcript(NamedTuple):
     scale: Decimal = ONE
 
 
-def number_columns(lesson: Lesson) -> list[str]:
-    return [column for column in lesson.columns if column in ("g", "h", "f", "depth")]
-
-
 def transcribe(terms: Terms, answer: Answer) -> Transcript:
     names, rows, statements = Names(terms.lesson.exercise), [], []
     for row in answer.rows:
-        if _is_of_the_table(row, names, number_columns(terms.lesson)):
+        if _is_of_the_table(row, names, terms.lesson.number_columns):
             rows.append(row)
         else:
             statements.append(statement_in(row, names))
@@ -70,7 +65,7 @@ def _lines(
     terms: Terms, rows: list[Written], names: Names, delimiter: str
 ) -> tuple[list[Line], list[Mistake]]:
     """A name that is unknown is left as None."""
-    columns, lines, blanks = number_columns(terms.lesson), [], []
+    columns, lines, blanks = terms.lesson.number_columns, [], []
     results = (notation.result_in(row.cells[column]) or "" for row in rows for column in columns)
     numerals = Numerals(re.findall(notation.NUMBER, " ".join(results)), delimiter)
     turns = [notation.turns_in(row.cells["taken"]) for row in rows]
