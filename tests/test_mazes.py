@@ -337,6 +337,16 @@ def test_scattered_coloured_obstacles_are_obstacles_and_a_lone_marker_is_not():
         planner.solve(planner.loads(encoded(picture), start=(150, 100), finish=(280, 100)))
 
 
+def test_two_like_dots_of_any_colours_are_ends_among_black_obstacles():
+    picture = Image.new("RGB", (300, 200), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle([60, 60, 239, 139], "black")
+    pen.rectangle([18, 98, 21, 101], "blue")
+    pen.rectangle([278, 98, 281, 101], "red")
+    path = planner.solve(planner.loads(encoded(picture)))
+    assert (path.points[0], path.length) == ((20, 100), pytest.approx(180 + 80 * math.sqrt(2)))
+
+
 TEXT = ["#######", "#S#   #", "# # # #", "#   #E#", "#######"]
 TEXT_LENGTH = 2 * math.hypot(0.5, 1.5) + 2 + math.sqrt(2)
 
@@ -350,6 +360,7 @@ TEXT_LENGTH = 2 * math.hypot(0.5, 1.5) + 2 + math.sqrt(2)
         "\n".join(TEXT).replace("#", "█").replace(" ", "."),
         "\n".join(TEXT).replace("#", "X").replace("S", "a").replace("E", "b"),
         "\n".join(TEXT).replace("#", "1").replace(" ", "0"),
+        "\n".join(TEXT).replace("#", "%").replace("S", "P").replace("E", "."),
         "+-+---+\n|S|   |\n| | | |\n|   |E|\n+---+-+",
         "┌─┬───┐\n│S│   │\n│ ╵ ╷ │\n│   │E│\n└───┴─┘",
     ],

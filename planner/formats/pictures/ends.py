@@ -37,7 +37,7 @@ def find_ends(maze: Maze, markers: Sequence[Marker]) -> Ends:
     candidates = (*marked, *(door for door in doors if not _is_near(door, marked, maze)))
 
     def settled(ends: Sequence[Place], why: str) -> Ends:
-        return Ends(_in_order(ends), candidates, why)
+        return Ends(in_order(ends), candidates, why)
 
     def unsettled(why: str) -> Ends:
         return Ends((), (*candidates, *([centre] if centre and len(candidates) < 2 else [])), why)
@@ -159,7 +159,7 @@ def _leads_inwards(maze: Maze, centre: Place, door: Place) -> bool:
     return 4 * len(x) > 0.94 * outline.area and (in_a_room or regular)
 
 
-def _in_order(ends: Sequence[Place]) -> tuple[Place, ...]:
+def in_order(ends: Sequence[Place]) -> tuple[Place, ...]:
     """Green starts. Otherwise an opening does, red does not, and the top left one does."""
     kinds = {end.what == "the opening" for end in ends}
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from planner.errors import InputError
 from planner.formats.pictures import masks, tones
-from planner.formats.pictures.ends import Ends, Place, find_ends
+from planner.formats.pictures.ends import Ends, Place, find_ends, in_order
 from planner.formats.pictures.markers import (
     Marker,
     coloured_blobs,
@@ -270,21 +270,30 @@ def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretat
     """Among obstacles, a marker is a small blob whose colour nothing else has."""
     vivid = blocked & (tones.chroma(pixels) > 60)
     lone = _lone_blobs(pixels, vivid)
-    by_colour = {marker.colour: marker for marker in lone}
-    pair = [by_colour[colour] for colour in ("green", "red") if colour in by_colour]
-    # Among obstacles of many colours, red and green mean nothing.
-    paired = len(pair) == 2 and sum(m.area for m in pair) > 0.8 * int(np.count_nonzero(vivid))
+    pair, why = _pair_among(lone, blocked, vivid)
     used = [m for m in lone if any(math.dist(m.centre, end) <= m.size / 2 for end in hints.ends)]
-    used += pair if paired and len(hints.ends) < 2 else []
+    used += pair if len(hints.ends) < 2 else []
     for marker in used:
         left, top = (max(0, int(x - marker.size) - 2) for x in marker.centre)
         window = np.s_[top : top + 2 * int(marker.size) + 5, left : left + 2 * int(marker.size) + 5]
         rim = masks.grown(vivid[window]) & (tones.chroma(pixels[window]) > 15)
         blocked = blocked.copy()
         blocked[window] &= ~rim
-    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in pair * paired)
-    why = "one marker is green and one is red" if paired else "it does not look like a maze"
-    return Interpretation(blocked, Ends(places, places, why))
+    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in pair)
+    return Interpretation(blocked, Ends(in_order(places), places, why))
+
+
+def _pair_among(lone: list[Marker], blocked: Bools, vivid: Bools) -> tuple[list[Marker], str]:
+    """The two markers that are ends, if any. Among obstacles of many colours, none is."""
+    coloured = int(np.count_nonzero(vivid))
+    pair = [marker for marker in lone if marker.colour in ("green", "red")]
+    if len(pair) == 2 and sum(marker.area for marker in pair) > 0.8 * coloured:
+        return pair, "one marker is green and one is red"
+    if len(lone) == 2 and np.count_nonzero(blocked) > 5 * coloured:
+        small, large = sorted(marker.area for marker in lone)
+        if large < 2 * small and small + large > 0.95 * coloured:
+            return lone, "two like markers are all its colour"
+    return [], "it does not look like a maze"
 
 
 def _lone_blobs(pixels: Pixels, vivid: Bools) -> list[Marker]:

@@ -18,8 +18,7 @@ from planner.scene.picture import AS_DRAWN, Picture
 
 _LINES = re.compile("[-+|\u2500-\u257f]")
 _SOLID = "#█▓■@%XxW*1"  # the first that is common is the wall
-_FLOORS = " ."
-_STARTS, _FINISHES = "SsAaPpMmIi@", "EeFfGgBbDdTtZzXx$"
+_STARTS, _FINISHES = "SsAaPpMmIi@", "EeFfGgBbDdTtZzXx$."
 _RARE = 4  # a character that occurs no more often than this marks a place
 
 
@@ -116,9 +115,10 @@ def _walls(cells: np.ndarray) -> Bools:
 
 def _letters(cells: np.ndarray, blocked: Bools) -> list[Place]:
     signs, counts = np.unique(cells[~blocked], return_counts=True)
-    rare = [
-        s for s, count in zip(signs.tolist(), counts) if count <= _RARE and s not in _FLOORS + "0"
-    ]
+    # A lone full stop among spaces is a goal, as in Pac-Man.
+    lone_stop = np.count_nonzero(cells == ".") == 1 and np.count_nonzero(cells == " ") > _RARE
+    floors = " 0" if lone_stop else " 0."
+    rare = [s for s, count in zip(signs.tolist(), counts) if count <= _RARE and s not in floors]
     y, x = np.nonzero(np.isin(cells, rare) & ~blocked)
     return [
         Place((i + 0.5, j + 0.5), f"the letter '{cells[j, i]}'")
