@@ -258,6 +258,16 @@ def test_a_round_maze_with_one_opening_leads_to_its_centre():
     assert math.dist(path.points[0], (200, 348)) < 5 and math.dist(path.points[-1], (200, 200)) < 5
 
 
+def test_a_lattice_cut_to_a_circle_does_not_lead_to_its_centre():
+    plan = Plan(0, 21, 21, doors=False)
+    disc = plan.tree = nx.grid_2d_graph(21, 21)
+    disc.remove_nodes_from([cell for cell in list(disc) if math.dist(cell, (10, 10)) > 10.4])
+    nx.set_edge_attributes(disc, {edge: hash(edge) % 97 for edge in disc.edges}, "weight")
+    plan.tree, plan.doors = nx.minimum_spanning_tree(disc), [((10, 0), (10, -1))]
+    with pytest.raises(planner.InputError, match="it has 1 opening"):
+        planner.solve(planner.loads(encoded(plan.picture())))
+
+
 def test_three_openings_are_listed_and_not_guessed_among(run, saved):
     plan = Plan(0)
     plan.doors.append(((0, 4), (-1, 4)))
@@ -369,6 +379,24 @@ def test_a_text_maze_is_read_however_it_is_typed(text):
     path = planner.solve(planner.loads(text))
     assert (path.points[0], path.points[-1]) == ((1.5, 1.5), (5.5, 3.5))
     assert path.length == pytest.approx(TEXT_LENGTH)
+
+
+def test_the_line_that_gives_the_size_is_no_way_round():
+    path = planner.solve(planner.loads("3 9\nS#E######\n # ######\n   ######\n"))
+    assert max(y for _, y in path.points) == 3
+
+
+@pytest.mark.parametrize("outline", [None, "black"])
+def test_the_seams_between_tiles_are_no_way_through(outline):
+    plan = Plan(1, doors=False)
+    picture = Image.new("RGB", plan.size, "white")
+    pen = ImageDraw.Draw(picture)
+    for ends in plan.walls():
+        for x, y in np.linspace(*ends, 3):
+            pen.rectangle([x - 5, y - 5, x + 5, y + 5], "#e06020" if outline else "black", outline)
+    plan.dot(pen, plan.first, "lime", 0.2)
+    plan.dot(pen, plan.last, "blue", 0.2)
+    plan.check(planner.loads(encoded(picture)))
 
 
 def test_posts_may_be_letters_and_the_nearest_goal_counts():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
 from planner.formats.pictures import masks
 from planner.formats.pictures.markers import Marker
@@ -100,6 +101,9 @@ def _is_within(maze: Maze, marker: Marker) -> bool:
 
 def _on_the_floor(maze: Maze, marker: Marker) -> Place | None:
     at = nearest_floor(maze, marker.centre, marker.size / 2 + maze.corridor / 6)
+    # In a maze of one pixel a cell, the outside takes in the marker that plugs an opening.
+    if at and math.dist(at, marker.centre) <= 1 and not masks.value_at(maze.walls, marker.centre):
+        at = marker.centre
     return Place(at, str(marker), marker.colour) if at else None
 
 
@@ -141,9 +145,9 @@ def _centre(maze: Maze) -> Place | None:
 
 
 def _leads_inwards(maze: Maze, centre: Place, door: Place) -> bool:
-    """The centre is the goal if it is a room, or if the outline is a circle or regular polygon.
+    """The centre is the goal if it is a room, or if the maze is round and its walls circle it.
 
-    In a plain rectangle or a free shape, a lone opening more often means that one was not seen.
+    Otherwise a lone opening more often means that one was not seen.
     """
     if math.dist(centre.at, door.at) < 2 * maze.corridor:
         return False
@@ -156,7 +160,19 @@ def _leads_inwards(maze: Maze, centre: Place, door: Place) -> bool:
     y, x = np.nonzero(maze.inside[::2, ::2])
     narrow, wide = np.linalg.eigvalsh(np.cov(x, y))
     regular = narrow > 0.88 * wide and outline.area < 0.86 * outline.oriented_envelope.area
-    return 4 * len(x) > 0.94 * outline.area and (in_a_room or regular)
+    fullness = 4 * len(x) / outline.area
+    return (in_a_room and fullness > 0.94) or (regular and _circling(maze, centre.at) > 0.15)
+
+
+def _circling(maze: Maze, centre: XY) -> float:
+    """1 if the inner walls all run round a point, -1 if they all radiate, and 0 in a lattice."""
+    down, across = np.gradient(ndimage.gaussian_filter(maze.walls.astype(np.float32), 1))
+    y, x = np.nonzero(
+        masks.shrunk(maze.inside, int(maze.wall_width) + 3) & ((down != 0) | (across != 0))
+    )
+    aslant = np.arctan2(down[y, x], across[y, x]) - np.arctan2(y - centre[1], x - centre[0])
+    weights = np.hypot(down[y, x], across[y, x]) ** 2
+    return float(weights @ np.cos(2 * aslant) / max(weights.sum(), 1e-9))
 
 
 def in_order(ends: Sequence[Place]) -> tuple[Place, ...]:

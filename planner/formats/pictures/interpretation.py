@@ -17,13 +17,14 @@ from planner.formats.pictures.ends import Ends, Place, find_ends, in_order
 from planner.formats.pictures.markers import (
     Marker,
     coloured_blobs,
+    is_ring,
     marker_of,
     merged,
     symbols,
     without_symbols_at,
 )
 from planner.formats.pictures.mazes import Maze, find_maze
-from planner.formats.pictures.mending import mended
+from planner.formats.pictures.mending import joined_tiles, mended
 from planner.formats.pictures.tones import Shading, Tones
 from planner.geometry.predicates import XY, Bools
 from planner.scene.picture import Pixels
@@ -113,6 +114,8 @@ def _ways_to_read(shading: Shading, dark: bool, hints: Hints) -> Iterator[tuple[
         below = tones.grey_of(shading.pixels) < hints.threshold
         yield shading, (below == dark) & ~shading.coloured
         return
+    if (tiled := joined_tiles(shading)) is not None:
+        yield shading._replace(coloured=shading.coloured & ~tiled), tiled
     versions = [shading]
     if not shading.is_even:
         relit = tones.evenly_lit(shading.pixels, dark)
@@ -212,6 +215,8 @@ def _without_arrows(maze: Maze) -> tuple[Maze, list[Marker]]:
 def _with_symbols(maze: Maze) -> tuple[Maze, list[Marker]]:
     """Dots and letters can mark ends. A bit of wall that stands free is as thin as the rest."""
     parts, small = symbols(maze.walls, min(_largest_symbol(maze), 0.9 * maze.corridor))
+    for number in np.flatnonzero(~small & (parts.sizes < 1.3 * maze.corridor))[:50].tolist():
+        small[number] = is_ring(parts.window(number)[1])
     narrowest = (parts.boxes[:, 2:] - parts.boxes[:, :2]).min(1)
     drawn = np.flatnonzero(small & (narrowest > max(1.8 * maze.wall_width + 1, maze.corridor / 5)))
     if not 0 < len(drawn) <= 2:
@@ -254,7 +259,8 @@ def _is_beyond_doubt(found: Interpretation, hints: Hints) -> bool:
     maze = found.maze
     if maze is None or any(masks.value_at(found.blocked, end) for end in hints.ends):
         return False
-    return maze.connected * maze.corridor > 2 * maze.wall_width and maze.length > 20
+    lead = 1.5 if found.ends.chosen and maze.connected > _WHOLE else 2
+    return maze.connected * maze.corridor > lead * maze.wall_width and maze.length > 20
 
 
 def as_obstacles(pixels: Pixels, hints: Hints) -> Interpretation:

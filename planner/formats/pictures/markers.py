@@ -83,6 +83,13 @@ def symbols(walls: Bools, largest: float) -> tuple[masks.Pieces, np.ndarray]:
     return parts, parts.sizes <= largest
 
 
+def is_ring(piece: Bools) -> bool:
+    """Whether it closes round most of its own box, which no bit of a maze's wall does."""
+    open_air = ~np.pad(piece, 1)
+    within = open_air & ~masks.reached(open_air, masks.edge_of(open_air.shape))
+    return bool(np.count_nonzero(within) > 0.3 * piece.size)
+
+
 def without_symbols_at(walls: Bools, points: list[XY], largest: float) -> Bools:
     """The walls, less the dots, letters and rings that these points stand on or in."""
     parts, small = symbols(walls, largest)

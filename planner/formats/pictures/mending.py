@@ -12,6 +12,7 @@ from planner.formats.pictures.tones import LAX_LEVEL, Shading
 from planner.geometry.predicates import Bools, Floats, Ints
 
 _THIN = 3.5  # pixels; thicker walls are never smoothed away
+_FEWEST_TILES = 40
 _MOST_CUTS = 0.3  # if a larger share of the faint lines cuts the floor, they are only ruling
 
 
@@ -26,6 +27,26 @@ def mended(maze: Maze, shading: Shading) -> Bools:
         doubtful |= _faint_walls(walls, shading) & ~_around_the_doors(maze, 0.7 * maze.corridor)
     doubtful &= ~shading.coloured
     return walls | _harmless(walls, doubtful, shading.along, maze.corridor)
+
+
+def joined_tiles(shading: Shading) -> Bools | None:
+    """Walls laid as many like tiles, with the seams between them closed. None if they are not."""
+    walls = shading.walls()
+    for ink in shading.coloured, walls:
+        parts = masks.pieces(ink)
+        if np.count_nonzero(large := parts.sizes > 4) < _FEWEST_TILES:
+            continue
+        alike = large & (np.abs(parts.areas / np.median(parts.areas[large]) - 1) < 0.2)
+        alike &= parts.areas > 0.6 * parts.sizes**2
+        if np.count_nonzero(alike) < 0.8 * np.count_nonzero(large):
+            continue
+        tiles, seam = parts.mask(alike), int(np.median(parts.sizes[alike]) / 8) + 1
+        usual = np.median(shading.pixels[tiles], axis=0)
+        tiles[tiles] = np.abs(shading.pixels[tiles] - usual).max(1) < 100  # not markers
+        joined = masks.shrunk(masks.grown(walls | tiles, seam), seam) | walls | tiles
+        if len(masks.pieces(joined).areas) < np.count_nonzero(alike) / 3:
+            return joined
+    return None
 
 
 def _with_pale_strokes(maze: Maze, shading: Shading) -> Maze:

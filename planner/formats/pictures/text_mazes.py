@@ -36,7 +36,7 @@ def text_of_maze(data: bytes) -> str | None:
 def read_text_maze(text: str, hints: Hints) -> tuple[Picture, Interpretation]:
     if hints.threshold is not None:
         raise InputError("a text maze has no shades of grey; leave out `threshold=`")
-    cells, stride, first_column = _cells(text)
+    cells, titles, stride, first_column = _cells(text)
     blocked = _walls(cells) != bool(hints.invert)
     letters = _letters(cells, blocked)
     maze = find_maze(blocked)
@@ -59,14 +59,16 @@ def read_text_maze(text: str, hints: Hints) -> tuple[Picture, Interpretation]:
         maze.has_outer_wall and all(masks.value_at(maze.inside, p.at) for p in letters)
     ):
         maze = replace(maze, has_margin=False)  # all that is typed is part of it
+    if not (maze and maze.has_margin):
+        blocked = blocked | titles[:, None]  # or a title's line would be a way round
     placement = AS_DRAWN * [stride, 1]
     placement[2, 0] = first_column + 0.5 - stride / 2
     pixels = np.where(blocked[..., None], 40, np.full(3, 255)).astype(np.uint8)
     return Picture(pixels, placement), Interpretation(blocked, ends, maze)
 
 
-def _cells(text: str) -> tuple[np.ndarray, int, int]:
-    """The characters as a table; and the stride and first column, if they are spaced out."""
+def _cells(text: str) -> tuple[np.ndarray, Bools, int, int]:
+    """The characters as a table, its lines of title, and its stride and first column."""
     lines = text.expandtabs().rstrip("\r\n\x1a").splitlines()
     width = max(map(len, lines))
     if width * len(lines) > MAX_PIXELS:
@@ -76,12 +78,13 @@ def _cells(text: str) -> tuple[np.ndarray, int, int]:
         raise InputError(
             "underscores draw walls between cells, not in them; use the # or the +--+ style"
         )
-    cells[[_is_title(line.strip(), width) for line in lines]] = " "
+    titles = np.array([_is_title(line.strip(), width) for line in lines])
+    cells[titles] = " "
     for first in 0, 1:
         between = cells[:, 1 - first :: 2]
         if between.size and np.isin(between, [" ", ",", ";"]).all():
-            return cells[:, first::2], 2, first
-    return cells, 1, 0
+            return cells[:, first::2], titles, 2, first
+    return cells, titles, 1, 0
 
 
 def _is_title(line: str, width: int) -> bool:

@@ -93,7 +93,8 @@ def _down_the_middle(walls: Bools, band: Bools, line: Floats, corridor: float) -
     clearance = ndimage.distance_transform_edt(~np.pad(walls, 1, constant_values=True))[1:-1, 1:-1]
     toll = (corridor / 2 / np.minimum(clearance[y, x], corridor / 2 + 1)) ** 4
     centres = np.column_stack([x, y]) + 0.5
-    first, last = (int(np.hypot(*(centres - end).T).argmin()) for end in line[[0, -1]])
+    tips = line[[0, -1]] + 1e-3 * np.sign(line[[1, -2]] - line[[0, -1]])  # a tie goes inwards
+    first, last = (int(np.hypot(*(centres - tip).T).argmin()) for tip in tips)
     tails, heads, lengths = _steps(band, y, x)
     ends = tails.astype(np.int32), heads.astype(np.int32)  # scipy 1.13 searches no wider indices
     costs = sparse.csr_array((lengths * (toll[tails] + toll[heads]), ends), (len(y),) * 2)
