@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from planner.errors import BlockedEnd, InputError, NoPath, PlannerError
 from planner.formats import dumps, editable, examples, load, loads, save
 from planner.problems import Graph, Grid, Lesson, solve, trace
+from planner.problems.sight import visible
+from planner.routing import Router
 from planner.scene import Path, Scene
 from planner.search import Entry, Problem, Trace
 
@@ -19,11 +21,9 @@ if TYPE_CHECKING:
     from planner.render.instructions import instructions
     from planner.render.plots.plot import plot
     from planner.render.worksheets import worksheet
-    from planner.routing import Router
 
-# These load on first use, as matplotlib and numba are slow to import.
+# These load on first use, as matplotlib is slow to import.
 _LAZY = {
-    "Router": "routing",
     "class_set": "classroom.class_sets",
     "generate": "classroom.generating.generate",
     "mark": "classroom.marking.mark",
@@ -65,6 +65,7 @@ __all__ = [
     "save",
     "solve",
     "trace",
+    "visible",
     "worksheet",
 ]
 

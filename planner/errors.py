@@ -33,6 +33,8 @@ class TooLong(InputError):
 class NoPath(PlannerError):
     """The input is sound, and nothing joins its start to its finish."""
 
+    moved = (0.0, 0.0)  # how far snapping moved the start and the finish
+
     def __init__(self, message: str = "no path joins the start to the finish") -> None:
         super().__init__(message)
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from strategies import mutations
 
 import planner
-from planner.formats.tables.queries import read_queries
+from planner.formats.tables.queries import TripTable
 
 CLEAN = "trip,start_x,start_y,finish_x,finish_y\nSüd,-1.5,0,1200,0\nin,1,1,9,9\n"
 
@@ -118,7 +118,7 @@ def test_a_damaged_table_is_read_or_refused(tmp_path_factory, data):
     file = tmp_path_factory.getbasetemp() / "damaged.csv"
     file.write_bytes(data)
     with contextlib.suppress(planner.InputError):
-        queries = read_queries(file)
+        queries = TripTable(file).queries(planner.Scene())
         assert queries.ends.shape == (len(queries.rows), 4)
 
 

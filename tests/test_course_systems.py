@@ -15,7 +15,7 @@ import planner
 from planner.classroom.enrolment import same_students
 from planner.formats.class_folders import ClassFolder
 from planner.formats.tables.gradebooks import Gradebook
-from planner.formats.tables.queries import read_queries
+from planner.formats.tables.queries import TripTable
 from planner.formats.tables.rosters import Student, read_roster
 from planner.render.tables import csv_table
 
@@ -191,7 +191,7 @@ def with_cached_zeros(data):
 
 def test_a_hidden_sheet_and_a_total_are_left_out(saved):
     data = workbook((1, 2, 3, 4), ("Total", 2, 3, 4), hidden=[(9, 9, 9, 9)])
-    assert read_queries(saved(data, "q.xlsx")).ends.tolist() == [[1, 2, 3, 4]]
+    assert TripTable(saved(data, "q.xlsx")).queries(planner.Scene()).ends.tolist() == [[1, 2, 3, 4]]
 
 
 @pytest.mark.parametrize(
@@ -199,7 +199,9 @@ def test_a_hidden_sheet_and_a_total_are_left_out(saved):
 )
 def test_a_cell_that_is_no_number_is_named(value, why, saved):
     with pytest.raises(planner.InputError, match=f"cell C2 .*{why}"):
-        read_queries(saved(with_cached_zeros(workbook((1, 2, value, 4))), "q.xlsx"))
+        TripTable(saved(with_cached_zeros(workbook((1, 2, value, 4))), "q.xlsx")).queries(
+            planner.Scene()
+        )
 
 
 def test_a_date_in_a_students_table_is_named():

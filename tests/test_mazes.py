@@ -306,6 +306,15 @@ def test_a_crack_in_a_scanned_wall_is_no_way_through():
     plan.check(planner.loads(encoded(picture, "JPEG")))
 
 
+@pytest.mark.parametrize("side", [145, 150, 161])
+def test_walls_shrunk_to_less_than_a_pixel_are_no_way_through(side):
+    plan = Plan(0, 40, 40, 10, 10)
+    small = plan.picture(width=2).resize((side, side), Image.Resampling.BOX)
+    path = planner.solve(planner.loads(encoded(small)))
+    way = shapely.LineString([plan.at(*cell) for cell in plan.cells]).buffer(plan.pitch)
+    assert way.covers(shapely.LineString(np.array(path.points) * plan.size[0] / side))
+
+
 def floor_plan():
     picture = Image.new("L", (400, 300), "white")
     pen = ImageDraw.Draw(picture)
@@ -397,6 +406,34 @@ def test_the_seams_between_tiles_are_no_way_through(outline):
     plan.dot(pen, plan.first, "lime", 0.2)
     plan.dot(pen, plan.last, "blue", 0.2)
     plan.check(planner.loads(encoded(picture)))
+
+
+def test_words_beside_a_text_maze_lead_to_no_way_round_it():
+    rows = ["", "#########", "  #   # #", "# # # # #", "#   #    ", "#########"]
+    words = ["", "", "START -> ", "", "", ""], ["", "", "", "", " -> END", ""]
+    text = "\n".join(f"{a:>9}{row}{b}" for row, a, b in zip(rows, *words))
+    assert all(2 <= y <= 5 for _, y in planner.solve(planner.loads(text + "\n" * 2)).points)
+
+
+def test_a_word_in_a_maze_is_one_marker():
+    plan = Plan(2, pitch=40)
+    plan.doors.pop()
+    picture = plan.picture()
+    ImageDraw.Draw(picture).text(plan.at(*plan.last), "O K", "red", anchor="mm", font_size=16)
+    plan.check(planner.loads(encoded(picture)))
+
+
+def test_the_centred_line_does_not_go_between_two_openings_by_the_outside():
+    plan = Plan(3, 14, 12, 8, 6)
+    plan.first, plan.last = max(
+        (((0, y), (0, y + 1)) for y in range(11)),
+        key=lambda ends: nx.shortest_path_length(plan.tree, *ends),
+    )
+    plan.doors = [(cell, (-1, cell[1])) for cell in (plan.first, plan.last)]
+    ends = {"start": plan.at(-0.5, plan.first[1]), "finish": plan.at(-0.5, plan.last[1])}
+    scene = planner.loads(encoded(plan.picture(width=2)), **ends)
+    path = planner.solve(scene)
+    assert shapely.LineString(centre_line(scene, path)).length > path.length > 4 * plan.pitch
 
 
 def test_posts_may_be_letters_and_the_nearest_goal_counts():

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Unpack
 
 from planner.classroom.close_calls import close_paths, close_totals
 from planner.errors import InputError, TooLong
+from planner.notebook import Displayed
 from planner.problems import AnyProblem, Lesson, TraceOptions, exercise_of, trace
 from planner.problems.audit import Audit, Edge, check_size, distances_to
 from planner.problems.heuristics import Heuristic
@@ -16,7 +17,7 @@ from planner.problems.numbers import EXACT, exact, plain
 from planner.render.questions import Question, figure, questions
 from planner.render.wording import notes
 from planner.search import REVISIT, Point
-from planner.text import chain, listed
+from planner.text import chain, counted, listed
 
 
 class Finding(NamedTuple):
@@ -35,8 +36,8 @@ class Effort(NamedTuple):
     shortest: bool
 
 
-@dataclass(frozen=True)
-class Review:
+@dataclass(frozen=True, repr=False)
+class Review(Displayed):
     lesson: Lesson
     findings: tuple[Finding, ...]
     efforts: tuple[Effort, ...]
@@ -45,6 +46,38 @@ class Review:
     @property
     def passed(self) -> bool:
         return passes(self.findings)
+
+    @property
+    def verdict(self) -> str:
+        if self.passed:
+            return "Passed: ready to hand out."
+        return "Not passed: keep these only if they are the lesson."
+
+    def effort_table(self) -> list[list[Any]]:
+        """The headings, then a row for each heuristic."""
+        rows: list[list[Any]] = [
+            [e.heuristic, "over the limit", "", "", ""]
+            if e.rows is None
+            else [*e[:3], "" if e.cost is None else e.cost, "yes" if e.shortest else "no"]
+            for e in self.efforts
+        ]
+        return [["Heuristic", "Expanded", "Rows", "Cost", "Shortest"], *rows]
+
+    def sections(self) -> list[tuple[str, Sequence[Sequence[Any]]]]:
+        """Headings, each with a table, for a notebook to show."""
+        findings = [("Kind", "Finding"), *(finding[:2] for finding in self.findings)]
+        answers = [(f"{q.text} {q.answer}", q.table or ()) for q in self.questions]
+        return [(self.verdict, findings), ("The work done", self.effort_table()), *answers]
+
+    def to_pandas(self) -> Any:
+        """The findings as a DataFrame."""
+        import pandas
+
+        return pandas.DataFrame(self.findings, columns=list(Finding._fields))
+
+    def __repr__(self) -> str:
+        verdict = "passed" if self.passed else "not passed"
+        return f"<Review: {verdict}, {counted(len(self.findings), 'finding')}>"
 
     def document(self) -> dict[str, Any]:
         """The review as JSON."""

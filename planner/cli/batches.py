@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,17 +11,38 @@ from typer import Argument, Option
 
 import planner
 from planner.cli import options as o
-from planner.cli.terminal import coordinates_line, progress, tell, wrote
+from planner.cli.terminal import coordinates_line, progress, tell, warn, wrote
 from planner.errors import about
-from planner.formats.files import FilePath, format_of, json_text
+from planner.formats.files import format_of
 from planner.formats.outputs import check_outputs, write_files
-from planner.formats.scenes import geojson
 from planner.formats.tables import queries
+from planner.geometry.predicates import Floats
+from planner.problems.regions import shaped_by_the_box
+from planner.render.exports import PATH_FORMATS, Trip, length_text, trips_bytes
+from planner.routing.engine import Progress
 from planner.scene.units import metres_in
 
 Table = Annotated[str | None, o.output("The table (.csv). Without it, standard output.")]
-Memory = Annotated[float, Option(help="Megabytes that the query index may take.", metavar="MB")]
-Threads = Annotated[int | None, Option(help="Cores to use; all by default.", metavar="N")]
+Paths = Annotated[
+    str | None,
+    Option(help="The paths too: .geojson, or on one map (.png, .svg, .pdf).", metavar="FILE"),
+]
+_MOST_MOVES = 20  # told one by one in `route`, whose table has them all
+
+
+@dataclass
+class Batch:
+    """How to read a table of places, and what may be spent on it."""
+
+    points_crs: Annotated[
+        str | None, o.reading(text="The points' own system, such as EPSG:32632.", metavar="CRS")
+    ] = None
+    encoding: o.Encoding = None
+    memory: Annotated[float, o.effort("Megabytes that the query index may take.", "MB")] = 1500
+    threads: Annotated[int | None, o.effort("Cores to use; all by default.", "N")] = None
+
+    def router(self, scene: planner.Scene, report: Progress) -> planner.Router:
+        return planner.Router(scene, memory=self.memory, threads=self.threads, progress=report)
 
 
 def route(
@@ -30,99 +52,144 @@ def route(
         Argument(metavar="QUERIES", help="CSV or xlsx with start_x, start_y, finish_x, finish_y."),
     ],
     output: Table = None,
-    paths: Annotated[
-        str | None, Option(help="Write the paths too (.geojson).", metavar="FILE")
-    ] = None,
+    paths: Paths = None,
     clearance: o.Clearance = None,
-    snap: o.Snap = False,
     unit: o.Unit = None,
-    memory: Memory = 1500,
-    threads: Threads = None,
-    encoding: o.Encoding = None,
     *,
+    snapping: o.Snapping,
+    batch: Batch,
     reading: o.Shapes,
 ) -> None:
     """Find the length for each row of a table of queries.
 
     Example: planner route harbour.geojson trips.csv -o lengths.csv --paths paths.geojson
     """
-    _check(output, paths, reading.inputs(file, table))
-    scene = reading.scene(file, clearance)
-    asked = queries.read_queries(table, scene.coordinates == "lonlat", encoding)
-    known = np.isfinite(asked.ends.sum(1))
+    kind = _check(output, paths, reading.inputs(file, table))
+    trips = queries.TripTable(table, batch.encoding)
+    scene = reading.scene(file, clearance, trips.in_degrees)
+    asked, snap = trips.queries(scene, batch.points_crs), vars(snapping)
+    starts, finishes, known = asked.ends[:, :2], asked.ends[:, 2:], np.isfinite(asked.ends.sum(1))
     lengths, moved = np.full(len(known), np.inf), np.zeros((len(known), 2))
     statuses, files = np.array(["no coordinates"] * len(known), object), {}
     with about(file), progress() as report:
-        scale = metres_in(scene, unit)
-        router = planner.Router(scene, memory=memory, threads=threads, progress=report)
+        scale, router = metres_in(scene, unit), batch.router(scene, report)
         lengths[known], statuses[known], moved[known] = router.routes(
-            asked.ends[known, :2], asked.ends[known, 2:], snap=snap
+            starts[known], finishes[known], **snap
         )
+        found = []
+        for i in np.flatnonzero(statuses == "ok").tolist() if paths else ():
+            report("Tracing paths", i / len(statuses))
+            columns = dict(zip(asked.header, asked.rows[i]))
+            found.append(
+                Trip(router.path(starts[i], finishes[i], **snap), _title(columns, i), columns)
+            )
         if paths:
-            found = []
-            for i in np.flatnonzero(statuses == "ok").tolist():
-                report("Tracing paths", i / len(statuses))
-                path = router.path(asked.ends[i, :2], asked.ends[i, 2:], snap=snap)
-                columns = {
-                    f"input_{k}" if k.lower() in ("role", "length") else k: v
-                    for k, v in zip(asked.header, asked.rows[i])
-                }
-                found.append(
-                    geojson.feature(
-                        path.__geo_interface__, **columns, role="path", length=path.length / scale
-                    )
-                )
-            files[paths] = json_text(geojson.collection(scene, found)).encode()
+            files[paths] = trips_bytes(scene, found, kind, unit)
+        free = np.isin(statuses, ["ok", "no path"]) & ~moved.any(1)
+        warn(shaped_by_the_box(scene, starts[free], finishes[free], lengths[free]))
     added: dict[str, Any] = {
         "length": map(queries.length_cell, lengths / scale),
         "status": statuses,
     }
-    for end, column in zip(("start_moved", "finish_moved"), moved.T / scale) if snap else ():
-        added[end] = map(queries.length_cell, column)
+    if snapping.is_on:
+        for end, column in zip(("start_moved", "finish_moved"), moved.T / scale):
+            added[end] = map(queries.length_cell, column)
+        _tell_moves(scene, moved, unit)
     _deliver(queries.routes_bytes(asked, added), output, files, scene, list(statuses))
+
+
+def _title(columns: dict[str, str], row: int) -> str:
+    """What a legend calls a trip: its first cell of words."""
+    words = (cell for cell in columns.values() if any(map(str.isalpha, cell)))
+    return next(words, f"Row {row + 1}")
+
+
+def _tell_moves(scene: planner.Scene, moved: Floats, unit: str | None) -> None:
+    places = np.argwhere(moved).tolist()
+    for row, end in places[:_MOST_MOVES]:
+        distance = length_text(scene, moved[row, end], unit)
+        tell(f"Row {row + 1}: moved the {('start', 'finish')[end]} by {distance}.")
+    if len(places) > _MOST_MOVES:
+        farthest = length_text(scene, moved.max(), unit)
+        tell(f"Moved {len(places):,} ends in all, by up to {farthest}; the table lists them.")
 
 
 def matrix(
     file: o.SceneFile,
     places: Annotated[
-        str, Argument(metavar="POINTS", help="CSV or xlsx with name, x, y; or GeoJSON points.")
+        str, Argument(metavar="POINTS", help="CSV or xlsx with name, x, y; or a file of points.")
     ],
     output: Table = None,
+    to: Annotated[
+        str | None, Option(help="Other points, for the columns.", metavar="POINTS")
+    ] = None,
+    paths: Paths = None,
     clearance: o.Clearance = None,
-    snap: o.Snap = False,
     unit: o.Unit = None,
-    memory: Memory = 1500,
-    threads: Threads = None,
-    encoding: o.Encoding = None,
     *,
+    snapping: o.Snapping,
+    batch: Batch,
     reading: o.Shapes,
 ) -> None:
     """Find the table of shortest lengths between named points.
 
     Example: planner matrix harbour.geojson berths.csv -o distances.csv
     """
-    _check(output, None, reading.inputs(file, places))
-    scene = reading.scene(file, clearance)
-    names, xy, crs = queries.read_points(places, scene.coordinates == "lonlat", encoding)
-    with about(places):
-        queries.check_same_system(crs, scene)
+    kind = _check(output, paths, reading.inputs(file, places, to))
+    sources = [queries.PointFile(name, batch.encoding) for name in (places, to) if name]
+    scene = reading.scene(file, clearance, any(source.in_degrees for source in sources))
+    sets = [source.points(scene, batch.points_crs) for source in sources]
+    names, xy = [name for some, _ in sets for name in some], np.vstack([xy for _, xy in sets])
+    rows, columns, files = slice(len(sets[0][0])), slice(-len(sets[-1][0]), None), {}
     with about(file), progress() as report:
-        scale = metres_in(scene, unit)
-        router = planner.Router(scene, memory=memory, threads=threads, progress=report)
-        lengths = router.matrix(xy, snap=snap) / scale
-        _, statuses, moved = router.routes(xy, xy, snap=snap)
-    for i, (name, reached) in enumerate(zip(names, np.isfinite(lengths).sum(1))):
-        statuses[i] = "cut off" if reached == 1 < len(names) else statuses[i].removeprefix("start ")
-        if moved[i, 0]:
-            tell(f"Moved {name} by {moved[i, 0] / scale:.6g} to the nearest free point.")
-    _deliver(queries.matrix_bytes(names, lengths, statuses), output, {}, scene, statuses)
+        scale, router = metres_in(scene, unit), batch.router(scene, report)
+        spots, moved = router.places(xy, **vars(snapping))
+        spots = np.where(np.isnan(spots), xy, spots)
+        lengths = router.matrix(spots[rows], spots[columns] if to else None)
+        statuses = [status.removeprefix("start ") for status in router.routes(spots, spots)[1]]
+        if paths or scene.cut:
+            free = np.array(statuses) == "ok"
+            wanted = np.outer(free[rows], free[columns])
+            i, j = np.nonzero(wanted if to else np.triu(wanted, 1))
+            warn(shaped_by_the_box(scene, spots[rows][i], spots[columns][j], lengths[i, j]))
+        if paths:
+            joined = np.isfinite(lengths[i, j])
+            pairs = zip(i[joined].tolist(), (j[joined] + len(names) - len(sets[-1][0])).tolist())
+            found = [_trip(router, names, spots, *pair) for pair in pairs]
+            files[paths] = trips_bytes(scene, found, kind, unit, dict(zip(names, spots.tolist())))
+    for name, distance in zip(names, moved.tolist()):
+        if distance > 0:
+            tell(f"Moved {name} by {length_text(scene, distance, unit)}.")
+    _mark_cut_off(statuses, np.isfinite(lengths), bool(to))
+    for name, status in zip(names[columns], statuses[columns]) if to else ():
+        if status != "ok":
+            tell(f"{name}, among the columns, is {status}.")
+    table = queries.matrix_bytes(names[rows], names[columns], lengths / scale, statuses[rows])
+    _deliver(table, output, files, scene, statuses)
 
 
-def _check(output: str | None, paths: str | None, inputs: list[FilePath]) -> None:
-    for file, kind in (output, "csv"), (paths, "geojson"):
-        if file:
-            format_of(file, [kind])
+def _trip(router: planner.Router, names: list[str], spots: Floats, i: int, j: int) -> Trip:
+    columns = {"from": names[i], "to": names[j]}
+    return Trip(router.path(spots[i], spots[j]), f"{names[i]} to {names[j]}", columns)
+
+
+def _mark_cut_off(statuses: list[str], joined: Any, two_sets: bool) -> None:
+    """A free point that reaches none of the others."""
+    if two_sets:
+        alone = np.append(~joined.any(1), ~joined.any(0))
+    else:
+        alone = (joined.sum(1) == 1) & (len(joined) > 1)
+    for i in np.flatnonzero(alone).tolist():
+        statuses[i] = "cut off" if statuses[i] == "ok" else statuses[i]
+
+
+def _check(output: str | None, paths: str | None, inputs: list[Any]) -> str:
+    """Returns the format of the paths."""
+    if output:
+        format_of(output, ["csv"])
+    kind = format_of(paths, PATH_FORMATS) if paths else ""
     check_outputs(filter(None, [output, paths]), inputs)
+    return kind
 
 
 def _deliver(
@@ -133,7 +200,7 @@ def _deliver(
     statuses: Sequence[str],
 ) -> None:
     if files := ({output: table} if output else {}) | files:
-        write_files(files)
+        write_files(files, o.also_read(scene))
         wrote(*files)
     if not output:
         sys.stdout.buffer.write(table)

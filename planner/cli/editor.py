@@ -14,7 +14,7 @@ from planner.cli.terminal import tell
 from planner.errors import about
 from planner.formats.examples import PREFIX
 from planner.formats.files import read_bytes
-from planner.formats.loading import locate
+from planner.formats.scenes.documents import source_of
 
 
 def serve(
@@ -37,7 +37,7 @@ def serve(
 
     with about(file):
         document = planner.editable(
-            read_bytes(locate(file), MAX_REQUEST), coordinates=reading.coordinates
+            read_bytes(source_of(file).file, MAX_REQUEST), coordinates=reading.coordinates
         )
 
     def ready(address: str) -> None:

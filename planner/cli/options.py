@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from planner.errors import InputError, about
-from planner.formats.loading import Loaded, load, load_heuristic, locate
+from planner.formats.loading import Loaded, load, load_heuristic
+from planner.formats.scenes.documents import source_of
 from planner.problems.heuristics import HEURISTICS
 from planner.scene import Scene
 from planner.search import REVISIT, STRATEGIES, TIES
@@ -17,8 +18,12 @@ def _rule(text: str, metavar: str) -> Any:
     return Option(help=text, metavar=metavar, rich_help_panel="Rules of the search")
 
 
-def _reading(*names: str, text: str, metavar: str | None = None) -> Any:
+def reading(*names: str, text: str, metavar: str | None = None) -> Any:
     return Option(*names, help=text, metavar=metavar, rich_help_panel="Reading the problem")
+
+
+def effort(text: str, metavar: str) -> Any:
+    return Option(help=text, metavar=metavar, rich_help_panel="Effort")
 
 
 ProblemFile = Annotated[
@@ -32,39 +37,37 @@ SceneFile = Annotated[
     str,
     Argument(
         metavar="SCENE",
-        help="GeoJSON, SVG, a picture or a map; example:NAME; or - for standard input.",
+        help="GeoJSON, a GIS file, SVG, a picture or a map; example:NAME; or - for standard input.",
     ),
 ]
 Start = Annotated[
-    str | None, _reading(text="The start: X,Y, or a name in a graph or grid.", metavar="X,Y")
+    str | None, reading(text="The start: X,Y, or a name in a graph or grid.", metavar="X,Y")
 ]
 Finish = Annotated[
     list[str] | None,
-    _reading(text="The finish. Repeat it for the nearest of several.", metavar="X,Y"),
+    reading(text="The finish. Repeat it for the nearest of several.", metavar="X,Y"),
 ]
-Planar = Annotated[bool, _reading("--planar", text="Coordinates are plain x and y.")]
-Lonlat = Annotated[bool, _reading("--lonlat", text="Coordinates are longitude and latitude.")]
+Planar = Annotated[bool, reading("--planar", text="Coordinates are plain x and y.")]
+Lonlat = Annotated[bool, reading("--lonlat", text="Coordinates are longitude and latitude.")]
+Layer = Annotated[str | None, reading(text="The layer of a GIS file.", metavar="NAME")]
 Within = Annotated[
-    str | None, _reading(text="Cut out this region, and stay inside it.", metavar="W,S,E,N")
+    str | None, reading(text="Cut out this region, and stay inside it.", metavar="W,S,E,N")
 ]
-Inside = Annotated[
-    bool, _reading("--inside", text="Polygons with no role are the area to stay in.")
-]
+Inside = Annotated[bool, reading("--inside", text="Polygons with no role are the area to stay in.")]
 Add = Annotated[
-    list[str] | None, _reading(text="More shapes, such as ice. May be repeated.", metavar="FILE")
+    list[str] | None, reading(text="More shapes, such as ice. May be repeated.", metavar="FILE")
 ]
-Fence = Annotated[bool, _reading(text="Close the way round the outside of a pictured maze.")]
+Fence = Annotated[bool, reading(text="Close the way round the outside of a pictured maze.")]
 Invert = Annotated[
-    bool | None, _reading("--invert/--no-invert", text="A picture's walls are light, or dark.")
+    bool | None, reading("--invert/--no-invert", text="A picture's walls are light, or dark.")
 ]
 Threshold = Annotated[
     float | None,
-    _reading(text="The grey that parts a picture's walls from its floor.", metavar="0-255"),
+    reading(text="The grey that parts a picture's walls from its floor.", metavar="0-255"),
 ]
 Clearance = Annotated[
     float | None, Option(help="Keep this far from every outline; metres on the Earth.", metavar="R")
 ]
-Snap = Annotated[bool, Option("--snap", help="Move a blocked end to the nearest free point.")]
 Unit = Annotated[str | None, Option(help="Lengths on the Earth in m, km or nmi.", metavar="NAME")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
@@ -129,6 +132,22 @@ def output(text: str) -> Any:
 
 
 @dataclass
+class Snapping:
+    """Each field is an option of `solve`."""
+
+    snap: Annotated[
+        bool, Option("--snap", help="Move a blocked end out, to where the other can be reached.")
+    ] = False
+    snap_within: Annotated[
+        float | None, Option(help="Snap, but no farther; metres on the Earth.", metavar="D")
+    ] = None
+
+    @property
+    def is_on(self) -> bool:
+        return self.snap or self.snap_within is not None
+
+
+@dataclass
 class Coordinates:
     planar: Planar = False
     lonlat: Lonlat = False
@@ -144,6 +163,7 @@ class Coordinates:
 class Shapes(Coordinates):
     """How to read a file's shapes. Each field is an option of `load`."""
 
+    layer: Layer = None
     within: Within = None
     inside: Inside = False
     add: Add = None
@@ -151,16 +171,19 @@ class Shapes(Coordinates):
     invert: Invert = None
     threshold: Threshold = None
 
-    def problem(self, file: str) -> Loaded:
+    def problem(self, file: str, beside_degrees: bool = False) -> Loaded:
         options = {k: v for k, v in vars(self).items() if k not in ("planar", "lonlat")}
-        return load(file, coordinates=self.coordinates, **options)
+        assume = "lonlat" if beside_degrees else None
+        return load(file, coordinates=self.coordinates, assume=assume, **options)
 
     def inputs(self, *files: str | None) -> list[Any]:
         """The files that a command reads, which it must not write over."""
-        return [locate(file) for file in (*files, *(self.add or ())) if file]
+        return [source_of(file).file for file in (*files, *(self.add or ())) if file]
 
-    def scene(self, file: str, clearance: float | None = None) -> Scene:
-        problem = self.problem(file)
+    def scene(
+        self, file: str, clearance: float | None = None, beside_degrees: bool = False
+    ) -> Scene:
+        problem = self.problem(file, beside_degrees)
         with about(file):
             if not isinstance(problem, Scene):
                 raise InputError("this needs a polygon scene, not a graph or a grid")

@@ -1,16 +1,20 @@
 """The commands for one scene and its path: solve and convert."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
+import numpy as np
 from typer import Exit, Option
 
 import planner
 from planner.cli import options as o
-from planner.cli.terminal import coordinates_line, print_json, tell, wrote
+from planner.cli.terminal import coordinates_line, print_json, tell, warn, wrote
 from planner.errors import about
 from planner.formats.files import format_of
+from planner.formats.loading import typed_end
 from planner.formats.outputs import check_outputs, write_files
 from planner.formats.results import path_document
+from planner.problems.regions import shaped_by_the_box
 from planner.render.exports import PATH_FORMATS, length_text, path_bytes
 from planner.scene.domain import show
 from planner.scene.units import metres_in
@@ -19,24 +23,48 @@ from planner.text import chain, counted
 _MOST_POINTS = 40
 
 
+def _drawing(*names: str, text: str, metavar: str | None = None) -> Any:
+    return Option(*names, help=text, metavar=metavar, rich_help_panel="The plot")
+
+
+@dataclass
+class Layers:
+    """What a plot shows. Each field is an option of `plot`."""
+
+    centred: Annotated[
+        bool | None,
+        _drawing("--centred/--no-centred", text="Draw the route down the middle of the corridors."),
+    ] = None
+    graph: Annotated[bool, _drawing("--graph", text="The visibility graph.")] = False
+    field: Annotated[bool, _drawing("--field", text="The distance to the nearest finish.")] = False
+    vertices: Annotated[bool, _drawing("--vertices", text="The vertices' letters.")] = False
+    lengths: Annotated[bool, _drawing("--lengths", text="The length of each leg.")] = False
+    visible: Annotated[str | None, _drawing(text="What a point sees.", metavar="X,Y")] = None
+    view: Annotated[str | None, _drawing(text="scene, route or W,S,E,N.", metavar="WHAT")] = None
+
+    def options(self, kind: str | None) -> dict[str, Any]:
+        for name in (name for name, value in vars(self).items() if value):
+            if kind in (None, "geojson"):
+                raise planner.InputError(
+                    f"--{name} is for a plot; add -o with a .png, .svg or .pdf"
+                )
+        return vars(self) | {"visible": typed_end(self.visible, "point")}
+
+
 def solve(
     file: o.ProblemFile,
     output: Annotated[
         str | None, o.output("A plot (.png, .svg, .pdf), or the scene with its path (.geojson).")
     ] = None,
-    centred: Annotated[
-        bool | None,
-        Option(
-            "--centred/--no-centred",
-            help="Draw the route down the middle of the corridors, as for a pictured maze.",
-        ),
+    via: Annotated[
+        list[str] | None, Option(help="A waypoint to pass. May be repeated.", metavar="X,Y")
     ] = None,
-    graph: Annotated[bool, Option("--graph", help="Plot the visibility graph too.")] = False,
     as_json: o.AsJson = False,
     clearance: o.Clearance = None,
-    snap: o.Snap = False,
     unit: o.Unit = None,
     *,
+    snapping: o.Snapping,
+    layers: Layers,
     reading: o.Reading,
 ) -> None:
     """Find the true shortest path.
@@ -45,35 +73,66 @@ def solve(
     """
     kind = output and format_of(output, PATH_FORMATS)
     check_outputs([output] if output else [], reading.inputs(file))
-    if (graph or centred) and kind in (None, "geojson"):
-        flag = "--graph" if graph else "--centred"
-        raise planner.InputError(f"{flag} is for a plot; add -o with a .png, .svg or .pdf")
+    shown = layers.options(kind)
     problem: Any = (
         reading.problem(file) if clearance is None and not unit else reading.scene(file, clearance)
     )
     _tell_ends_found(problem)
+    is_a_scene = isinstance(problem, planner.Scene)
+    # A field, or a view from a point, is a picture in itself.
+    picture_only = is_a_scene and not problem.start and (layers.field or layers.visible)
     with about(file):
         if unit:
             metres_in(problem, unit)
-        try:
-            path = planner.solve(problem, snap=snap)
-        except planner.NoPath:
-            path = None
+        waypoints = typed_end(via, "waypoint") if is_a_scene else via
+        path, moved = (None, (0, 0)) if picture_only else _solved(problem, waypoints, snapping)
         if kind:
-            drawn = path_bytes(problem, path, kind, graph=graph, centred=centred, unit=unit)
+            caption = "" if picture_only else None
+            drawn = path_bytes(problem, path, kind, caption=caption, unit=unit, **shown)
             write_files({output: drawn}, o.also_read(problem))
             wrote(output)
-    for end, distance in zip(("start", "finish"), path.moved if path else ()):
-        if distance:
-            tell(
-                f"Moved the {end} by {length_text(problem, distance, unit)} to the nearest "
-                "free point."
-            )
+        if picture_only:
+            return
+        if is_a_scene:
+            _tell_moves(problem, path, moved, unit)
+            _tell_of_the_box(problem, path)
     if as_json:
-        print_json(path_document(problem, path))
+        print_json(path_document(problem, path, moved))
     else:
         _print_path(problem, path, unit)
     raise Exit(0 if path else 1)
+
+
+def _solved(
+    problem: Any, via: Any, snapping: o.Snapping
+) -> tuple[planner.Path | None, tuple[float, float]]:
+    """The path, and how far the ends were moved."""
+    try:
+        path = planner.solve(problem, via=via, **vars(snapping))
+    except planner.NoPath as failure:
+        return None, failure.moved
+    return path, path.moved
+
+
+def _tell_moves(
+    scene: planner.Scene, path: planner.Path | None, moved: tuple[float, float], unit: str | None
+) -> None:
+    moves = [("the start", moved[0]), ("the finish", moved[1])]
+    moves[1:1] = [
+        (f"waypoint {i}", x.moved[0]) for i, x in enumerate(path.legs if path else ()) if i
+    ]
+    for what, distance in moves:
+        if distance:
+            tell(f"Moved {what} by {length_text(scene, distance, unit)} into free space.")
+
+
+def _tell_of_the_box(scene: planner.Scene, path: planner.Path | None) -> None:
+    if scene.cut:
+        start, finish = scene.ends()[:2]
+        legs = (path.legs or [path]) if path else [planner.Path((start, finish), np.inf)]
+        ends = np.array([(leg.points[0], leg.points[-1]) for leg in legs])
+        lengths = np.array([leg.length for leg in legs])
+        warn(shaped_by_the_box(scene, ends[:, 0], ends[:, 1], lengths))
 
 
 def _tell_ends_found(problem: Any) -> None:
@@ -97,6 +156,8 @@ def _print_path(problem: object, path: planner.Path | None, unit: str | None) ->
         if len(points) > _MOST_POINTS:
             points[5:-5] = [f"({len(points) - 10:,} more; --json lists all)"]
         print(f"Length: {length_text(problem, path.length, unit)}\nPath: {chain(points)}")
+        if path.legs:
+            print("Legs:", "; ".join(length_text(problem, leg.length, unit) for leg in path.legs))
     if scene:
         print(coordinates_line(scene.coordinates))
 

@@ -41,18 +41,9 @@ def review(
             print(f"{kind.capitalize()} ({len(messages)})", *messages[:_MOST_OF_A_KIND], sep="\n  ")
             if len(messages) > _MOST_OF_A_KIND:
                 print("  ... --json lists all.")
-        print(
-            "Passed: ready to hand out."
-            if found.passed
-            else "Not passed: keep these only if they are the lesson."
-        )
-        rows = [
-            [e.heuristic, "over the limit", "", "", ""]
-            if e.rows is None
-            else [*e[:3], "" if e.cost is None else e.cost, "yes" if e.shortest else "no"]
-            for e in found.efforts
-        ]
-        print_table(["Heuristic", "Expanded", "Rows", "Cost", "Shortest"], [rows])
+        print(found.verdict)
+        headings, *rows = found.effort_table()
+        print_table(headings, [rows])
         for question in found.questions:
             print(question.text, question.answer, sep="\n  ")
             if question.table:

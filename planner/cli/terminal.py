@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
+from planner.cli.flags import in_flags
 from planner.problems import Lesson
 from planner.render import wording
 from planner.text import listed
@@ -15,6 +16,12 @@ from planner.text import listed
 
 def tell(message: object) -> None:
     print(message, file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    """Tell a message of the library's, if there is one."""
+    if message:
+        tell(in_flags(message))
 
 
 def wrote(*files: object) -> None:

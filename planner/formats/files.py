@@ -48,10 +48,14 @@ def first_character(data: bytes) -> bytes:
     return data.lstrip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")[:1]
 
 
-def parse_json(data: bytes) -> Any:
-    # Each position is a list, and takes far more memory once parsed than as text.
-    if data.count(b"[") + data.count(b"{") > 3 * MAX_VERTICES:
+def check_vertices(count: float) -> None:
+    """Refuse a file before it is parsed, as it takes far more memory then."""
+    if count > MAX_VERTICES:
         raise InputError(f"the file holds more than the limit of {MAX_VERTICES:,} vertices")
+
+
+def parse_json(data: bytes) -> Any:
+    check_vertices((data.count(b"[") + data.count(b"{")) / 3)
     try:
         return json.loads(data, object_pairs_hook=_members)
     except json.JSONDecodeError as error:

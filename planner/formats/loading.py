@@ -7,7 +7,6 @@ from typing import Any, TypedDict, Unpack
 
 from planner.errors import InputError, about, check_keywords, choice, quote
 from planner.formats import graphs
-from planner.formats.examples import PREFIX, example
 from planner.formats.files import (
     FilePath,
     contents_of,
@@ -18,8 +17,8 @@ from planner.formats.files import (
 from planner.formats.outputs import write_files
 from planner.formats.pictures.kinds import picture_kind
 from planner.formats.scenes import geojson
+from planner.formats.scenes.documents import Source, document_of, source_of
 from planner.formats.scenes.layers import Layer, flattened
-from planner.formats.scenes.texts import document_of
 from planner.problems import Graph, Grid
 from planner.problems.heuristics import HEURISTICS
 from planner.scene import Scene
@@ -27,19 +26,12 @@ from planner.scene import Scene
 Loaded = Scene | Graph | Grid
 
 
-def locate(file: FilePath) -> FilePath:
-    """The file that a name such as `example:puzzle` stands for."""
-    return (
-        example(file.removeprefix(PREFIX))
-        if isinstance(file, str) and file.startswith(PREFIX)
-        else file
-    )
-
-
 class LoadOptions(TypedDict, total=False):
     """The options that `load` describes."""
 
     coordinates: str | None
+    assume: str | None
+    layer: str | None
     start: Any
     finish: Any
     within: Sequence[float] | str | None
@@ -54,9 +46,11 @@ def load(file: FilePath, **options: Unpack[LoadOptions]) -> Loaded:
     """Read a Scene, Graph or Grid.
 
     Args:
-        file: GeoJSON, WKT, JSON, SVG, a picture, a text maze, a Moving AI map or a ROS map's YAML;
-            "example:NAME"; or "-" for standard input.
+        file: GeoJSON, WKT, a GIS file, JSON, SVG, a picture, a text maze, a Moving AI map or a ROS
+            map's YAML; "example:NAME"; or "-" for standard input.
         coordinates: "planar" or "lonlat", whatever the file says.
+        assume: The same, but only if the file does not say.
+        layer: The layer to read, of a GeoPackage, KML or a zip. A name may end in ":LAYER" instead.
         start: A start in place of the file's: (x, y) in a scene, and otherwise a name.
         finish: A finish in place of the file's, or a list of them.
         within: (west, south, east, north), to cut that box out of a scene.
@@ -68,8 +62,8 @@ def load(file: FilePath, **options: Unpack[LoadOptions]) -> Loaded:
     """
     check_keywords(options, LoadOptions.__annotations__)
     with about(file):
-        folder = None if file == "-" else Path(locate(file)).parent
-        return _read(read_bytes(locate(file)), folder, **options)
+        source = source_of(file)
+        return _read(read_bytes(source.file), source, **options)
 
 
 def loads(data: bytes | str, **options: Unpack[LoadOptions]) -> Loaded:
@@ -80,14 +74,16 @@ def loads(data: bytes | str, **options: Unpack[LoadOptions]) -> Loaded:
         options: As for `load`.
     """
     check_keywords(options, LoadOptions.__annotations__)
-    return _read(contents_of(data), None, **options)
+    return _read(contents_of(data), Source(), **options)
 
 
 def _read(
     data: bytes,
-    folder: Path | None,
+    source: Source,
     *,
     coordinates: str | None = None,
+    assume: str | None = None,
+    layer: str | None = None,
     start: Any = None,
     finish: Any = None,
     within: Sequence[float] | str | None = None,
@@ -98,17 +94,20 @@ def _read(
     threshold: float | None = None,
 ) -> Loaded:
     coordinates = coordinates and choice(coordinates, ("planar", "lonlat"), "coordinates")
+    assume = assume and choice(assume, ("planar", "lonlat"), "coordinates")
+    source = source._replace(layer=layer or source.layer)
     if kind := picture_kind(data):
         from planner.formats.pictures.reading import Request, read_picture  # loads scipy
 
         _check_planar(coordinates, "a picture")
         if inside or add:
             raise InputError("`inside=True` and `add=` are for polygons; convert the picture first")
-        ends = _typed(start, "start"), _typed(finish, "finish")
+        ends = typed_end(start, "start"), typed_end(finish, "finish")
+        folder = source.path and source.path.parent
         scene = read_picture(data, kind, Request(*ends, fence, invert, threshold, folder))
     elif invert or threshold is not None:
         raise InputError("`invert=True` and `threshold=` are for pictures; leave them out")
-    elif graphs.is_graph_or_grid(document := document_of(data)):
+    elif graphs.is_graph_or_grid(document := document_of(data, source)):
         _check_planar(coordinates, "a graph or a grid")
         if within is not None:
             raise InputError("`within=` cuts a region out of a scene, not a graph or a grid")
@@ -116,17 +115,18 @@ def _read(
             raise InputError("`inside=True` and `add=` are for polygons, not a graph or a grid")
         return graphs.read_graph_or_grid(document, start, finish)
     else:
-        base = geojson.read_layer(document, coordinates, inside)
+        base = geojson.read_layer(document, coordinates, inside, assume=assume)
         files = [add] if isinstance(add, (str, os.PathLike)) else list(add or ())
         added = [_added(file, base.scene) for file in files]
         scene = flattened([base, *added], inside)
     scene = scene if within is None else scene.within(within)
-    return scene.replace(start=_typed(start, "start"), finish=_typed(finish, "finish"))
+    return scene.replace(start=typed_end(start, "start"), finish=typed_end(finish, "finish"))
 
 
 def _added(file: FilePath, scene: Scene) -> Layer:
     with about(file):
-        layer = geojson.read_layer(document_of(read_bytes(locate(file))), beside=scene)
+        source = source_of(file)
+        layer = geojson.read_layer(document_of(read_bytes(source.file), source), beside=scene)
         return layer.in_system(scene.crs, os.path.basename(file))
 
 
@@ -135,10 +135,10 @@ def _check_planar(coordinates: str | None, what: str) -> None:
         raise InputError(f'{what} has no longitude and latitude; leave out `coordinates="lonlat"`')
 
 
-def _typed(end: Any, role: str) -> Any:
+def typed_end(end: Any, role: str) -> Any:
     """An end, or several, with any text read as X,Y."""
     if isinstance(end, list) and all(isinstance(item, str) for item in end):
-        return [_typed(item, role) for item in end]
+        return [typed_end(item, role) for item in end]
     if not isinstance(end, str):
         return end
     try:

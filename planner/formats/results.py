@@ -7,7 +7,9 @@ from planner.problems.numbers import as_number
 from planner.scene import Path, Scene
 
 
-def path_document(problem: Any, path: Path | None) -> dict[str, Any]:
+def path_document(
+    problem: Any, path: Path | None, moved: tuple[float, float] = (0, 0)
+) -> dict[str, Any]:
     document: dict[str, Any] = {"length": path and path.length, "path": path.points if path else []}
     if isinstance(problem, Scene):
         document |= {
@@ -16,8 +18,10 @@ def path_document(problem: Any, path: Path | None) -> dict[str, Any]:
         }
         if problem.clearance:
             document["clearance"] = problem.clearance
-        if path and any(path.moved):
-            document["moved"] = dict(zip(("start", "finish"), path.moved))
+        if any(moved):
+            document["moved"] = dict(zip(("start", "finish"), moved))
+    if path and path.legs:
+        document["legs"] = [leg.length for leg in path.legs]
     return document
 
 

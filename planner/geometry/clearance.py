@@ -12,7 +12,7 @@ from planner.errors import InputError
 from planner.geometry import outlines
 from planner.geometry.free_space import FreeSpace, merge
 from planner.geometry.noding import overlapping_boxes
-from planner.geometry.predicates import Floats, Ints, foot, norm
+from planner.geometry.predicates import Floats, Ints
 from planner.geometry.shapes import MAX_VERTICES
 from planner.geometry.surface import Surface
 
@@ -24,8 +24,10 @@ def shrink(bare: FreeSpace, surface: Surface, clearance: float, ends: Floats) ->
     if not len(bare.tail):
         return bare
     tolerance = max(bare.tolerance, 1e-9 * clearance)
-    radius = clearance + 4 * tolerance + 2 * surface.error  # merging moves points by a hair
     tail, head = bare.segments.transpose(1, 0, 2)
+    stray = np.maximum(surface.stray(tail, head), 1e-5 * clearance * bool(surface.earth))
+    # By corner. Merging moves points by a hair, and on the Earth an edge is not quite as drawn.
+    radii = clearance + 4 * tolerance + 2 * np.maximum(stray, stray[bare.preceding])
     leaving, arriving = (
         surface.heading(tail, head) + np.pi / 2,
         surface.heading(head, tail) - np.pi / 2,
@@ -33,15 +35,14 @@ def shrink(bare: FreeSpace, surface: Surface, clearance: float, ends: Floats) ->
     # Headings turn clockwise round a corner, from the strip that arrives to the one that leaves.
     first = arriving[bare.preceding]
     sweep = np.where(bare.opening > 0, np.maximum((first - leaving + 1) % (2 * np.pi) - 1, 0), 0)
-    owner, turned = _tangents(sweep, *_tight_spots(bare, surface, radius, ends, first, sweep))
+    owner, turned = _tangents(sweep, *_tight_spots(bare, surface, radii, ends, first, sweep))
     between = np.flatnonzero(owner[:-1] == owner[1:])
     corner, half = owner[between], np.diff(turned)[between] / 2
     fans = surface.travel(
-        tail[corner], first[corner] - turned[between] - half, radius / np.cos(half)
+        tail[corner], first[corner] - turned[between] - half, radii[corner] / np.cos(half)
     )
 
-    radii, edge = np.full(len(tail), radius), np.arange(len(tail))
-    far = surface.travel(head, arriving, radii)
+    edge, far = np.arange(len(tail)), surface.travel(head, arriving, radii[bare.following])
     near = np.where(
         bare.opening[:, None] >= 0, far[bare.preceding], surface.travel(tail, leaving, radii)
     )
@@ -71,18 +72,17 @@ def _tangents(sweep: Floats, corners: Ints, angles: Floats) -> tuple[Ints, Float
 
 
 def _tight_spots(
-    bare: FreeSpace, surface: Surface, radius: float, ends: Floats, first: Floats, sweep: Floats
+    bare: FreeSpace, surface: Surface, radii: Floats, ends: Floats, first: Floats, sweep: Floats
 ) -> tuple[Ints, Floats]:
     """The corners that face a gap only just wide enough, or an end only just clear, and where."""
     corners = np.flatnonzero(sweep > 0)
     if not len(corners):
         return corners, np.empty(0)
-    at = bare.segments[corners, 0]
-    stretch = surface.stretch(bare.vertices[norm(bare.vertices).argmax()])
-    reach = 2 * radius * (1 + 2 * EXCESS) * np.linalg.norm(np.linalg.inv(stretch), 2)
+    at, radius = bare.segments[corners, 0], radii[corners]
+    reach = (2 * radius * (1 + 2 * EXCESS) * surface.magnification(at))[:, None]
     found, angles = [corners[:0]], [np.empty(0)]
 
-    def keep(which: Ints, spots: Floats, gap: float) -> None:
+    def keep(which: Ints, spots: Floats, gap: Floats) -> None:
         close = np.abs(surface.distance(at[which], spots) / gap - 1) <= 2 * EXCESS
         corner = corners[which[close]]
         turned = (first[corner] - surface.heading(at[which[close]], spots[close])) % (2 * np.pi)
@@ -92,7 +92,7 @@ def _tight_spots(
     boxes = shapely.box(*(at - reach).T, *(at + reach).T)
     for which, edge in overlapping_boxes(bare.edge_tree, boxes):
         a, b = bare.segments[edge].transpose(1, 0, 2)
-        keep(which, a + foot(at[which], a, b)[:, None] * (b - a), 2 * radius)
+        keep(which, a + surface.foot(at[which], a, b)[:, None] * (b - a), 2 * radius[which])
     for end in ends:
         keep(np.arange(len(at)), np.broadcast_to(end, at.shape), radius)
     return np.concatenate(found), np.concatenate(angles)

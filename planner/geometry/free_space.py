@@ -22,7 +22,7 @@ NO_POINTS: Floats = np.empty((0, 2))
 
 
 @dataclass(frozen=True, eq=False)
-class FreeSpace:
+class Linked:
     """Directed edges with free space on their left; a wall has one each way.
 
     Edges meet only at vertices. Edge `c` also names a *corner*: its tail together with the
@@ -34,7 +34,6 @@ class FreeSpace:
     following: Ints  # the next edge along the same outline
     tolerance: float
     bounded: bool
-    pins: Ints  # the vertex of each point pinned by `merge`, or -1 if the point is blocked
 
     @cached_property
     def head(self) -> Ints:
@@ -47,6 +46,31 @@ class FreeSpace:
     @cached_property
     def segments(self) -> Floats:
         return self.vertices[np.column_stack([self.tail, self.head])]
+
+    def outlines(self) -> Outlines:
+        """The edges as rings that would merge into this same space."""
+        following, seen = self.following.tolist(), [False] * len(self.tail)
+        walk: list[int] = []
+        sizes = []
+        for first in range(len(following)):
+            edge, before = first, len(walk)
+            while not seen[edge]:
+                seen[edge] = True
+                walk.append(edge)
+                edge = following[edge]
+            if len(walk) > before:
+                walk.append(first)
+                sizes.append(len(walk) - before)
+        line = np.repeat(np.arange(len(sizes)), np.array(sizes, int))
+        xy = self.vertices[self.tail[np.array(walk, int)]]
+        return Outlines(xy, line, np.full(len(xy), BOUNDARY), np.ones(len(xy), bool))
+
+
+@dataclass(frozen=True, eq=False)
+class FreeSpace(Linked):
+    """Such edges in a plane."""
+
+    pins: Ints  # the vertex of each point pinned by `merge`, or -1 if the point is blocked
 
     @cached_property
     def opening(self) -> Ints:
@@ -66,36 +90,8 @@ class FreeSpace:
             return True
         return winding_number(a, b) + (not self.bounded) > 0
 
-    def nearest(self, point: Floats, stretch: Floats) -> Floats | None:
-        """The nearest point of any outline, where a step v measures |v @ stretch|."""
-        if not len(self.tail):
-            return None
-        spot = shapely.points(point)
-        reach = self.edge_tree.query_nearest(spot, return_distance=True)[1][0]
-        reach = reach * np.linalg.cond(stretch) + self.tolerance
-        near = np.sort(self.edge_tree.query(shapely.box(*(point - reach), *(point + reach))))
-        a, b = self.segments[near].transpose(1, 0, 2)
-        along = foot(np.zeros(2), (a - point) @ stretch, (b - point) @ stretch)[:, None]
-        feet = np.where(along == 1, b, a + along * (b - a))
-        return feet[np.argmin(norm((feet - point) @ stretch))]
-
-    def outlines(self) -> Outlines:
-        """The edges as rings that would merge into this same space."""
-        following, seen = self.following.tolist(), [False] * len(self.tail)
-        walk: list[int] = []
-        sizes = []
-        for first in range(len(following)):
-            edge, before = first, len(walk)
-            while not seen[edge]:
-                seen[edge] = True
-                walk.append(edge)
-                edge = following[edge]
-            if len(walk) > before:
-                walk.append(first)
-                sizes.append(len(walk) - before)
-        line = np.repeat(np.arange(len(sizes)), np.array(sizes, int))
-        xy = self.vertices[self.tail[np.array(walk, int)]]
-        return Outlines(xy, line, np.full(len(xy), BOUNDARY), np.ones(len(xy), bool))
+    def winding_round(self, point: Floats) -> int:
+        return winding_number(*(self.segments - point).transpose(1, 0, 2))
 
 
 def tolerance_of(xy: Floats) -> float:

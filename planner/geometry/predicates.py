@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Bools = NDArray[np.bool_]
 XY = tuple[float, float]
+Point = tuple[float, ...]  # x and y in a plane, or a vector from the Earth's centre
 
 # Covers the rounding of the determinant, and of each coordinate from its decimal.
 _ERROR = 2.0**-49
@@ -32,11 +33,12 @@ def cross(u: Floats, v: Floats) -> Floats:
 
 
 def dot(u: Floats, v: Floats) -> Floats:
-    return u[..., 0] * v[..., 0] + u[..., 1] * v[..., 1]
+    planar = u[..., 0] * v[..., 0] + u[..., 1] * v[..., 1]
+    return planar if u.shape[-1] == 2 else planar + u[..., 2] * v[..., 2]
 
 
 def norm(u: Floats) -> Floats:
-    return np.hypot(u[..., 0], u[..., 1])
+    return np.hypot(u[..., 0], u[..., 1]) if u.shape[-1] == 2 else np.sqrt(dot(u, u))
 
 
 def foot(p: Floats, a: Floats, b: Floats) -> Floats:

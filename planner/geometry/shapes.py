@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import shapely
 
-from planner.geometry.predicates import Floats
+from planner.geometry.predicates import Floats, cross, norm
 
 MAX_VERTICES = 3_000_000
 MAX_COORDINATE = 1e30  # products of coordinates must not overflow
@@ -39,6 +39,39 @@ def geometry_of(shape: Shape) -> Any:
     if shape.role == "wall":
         return shapely.linestrings(shape.rings[0])
     return shapely.make_valid(polygons_of([shape])[0], method="structure")
+
+
+def against_the_right_hand(shape: Shape) -> set[int]:
+    """The numbers of a polygon's rings that run wrongly: a shell clockwise, or a hole not."""
+    if shape.role == "wall":
+        return set()
+    areas = (cross(ring[:-1] - ring[0], ring[1:] - ring[0]).sum() for ring in shape.rings)
+    return {number for number, area in enumerate(areas) if (area > 0 if number else area < 0)}
+
+
+def reversed_rings(shape: Shape, numbers: set[int]) -> Shape:
+    """The shape with some rings run the other way from the same first vertex."""
+    if not numbers or shape.role == "wall":
+        return shape
+    rings, labels, done = [], list[str | None](), 0
+    for number, ring in enumerate(shape.rings):
+        order = np.arange(len(ring)) * (-1 if number in numbers else 1) % len(ring)
+        rings.append(ring[order])
+        labels += [shape.labels[done + i] for i in order] if shape.labels else []
+        done += len(ring)
+    return shape._replace(rings=tuple(rings), labels=tuple(labels))
+
+
+def points_along(shapes: Sequence[Shape]) -> Floats:
+    """The vertices, and points along those edges that are long beside the whole scene."""
+    a = vertices_of(shapes)
+    onward = [
+        r[1:] for s in shapes for ring in s.rings for r in (ring, ring[[0, -(s.role == "wall")]])
+    ]
+    b = np.concatenate([a[:0], *onward])
+    long = norm(b - a) > (norm(np.ptp(a, axis=0)) / 100 if len(a) else 0)
+    shares = np.linspace(0, 1, 17)[:, None, None]
+    return np.concatenate([a, (a[long] + shares * (b - a)[long]).reshape(-1, 2)])
 
 
 def vertices_of(shapes: Sequence[Shape]) -> Floats:

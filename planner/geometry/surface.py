@@ -1,16 +1,21 @@
-"""How a scene's own coordinates relate to the plane in which the solvers work."""
+"""How a scene's own coordinates relate to those in which the solvers work."""
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from planner.geometry.free_space import FreeSpace
-from planner.geometry.predicates import XY, Floats, norm
+from planner.geometry.predicates import Floats, foot, norm
+
+if TYPE_CHECKING:
+    from planner.geometry.earth.maps import Map
 
 
 class Surface:
-    """The flat surface, where the two are the same. `earth.Earth` is the other."""
+    """The flat surface, where the two are the same. Those of the Earth are in `earth`."""
 
-    latitude: float | None = None  # of the plane's origin, as `geodesic` needs it
-    error = 0.0  # how far a straight edge in the plane may stray from the edge that was drawn
+    earth: "Map | None" = None
+    error = 0.0  # how far one of the solvers' edges may stray from the edge that was drawn
 
     def to_plane(self, xy: Floats) -> Floats:
         return xy
@@ -18,20 +23,32 @@ class Surface:
     def to_file(self, xy: Floats) -> Floats:
         return xy
 
-    def project(self, space: FreeSpace) -> FreeSpace:
-        """A free space in the scene's coordinates, moved to the plane."""
-        return space
+    def spaces(self, drawn: FreeSpace, clearance: float, ends: Floats) -> tuple[Any, Any]:
+        """A free space in the solvers' coordinates, and what the clearance leaves of it."""
+        if not clearance:
+            return drawn, drawn
+        from planner.geometry.clearance import shrink
 
-    def polyline(self, start: XY, bends: Floats, finish: XY) -> tuple[Floats, float]:
-        """A path in the plane, with the points that it needs in the scene's coordinates; and
-        the x at which it jumps, as for `Path.wraps`."""
-        return bends, 0.0
-
-    def check_ends(self, xy: Floats) -> None:
-        """Refuse points that are plainly in other coordinates than the scene."""
+        return drawn, shrink(drawn, self, clearance, ends)
 
     def distance(self, a: Floats, b: Floats) -> Floats:
         return norm(b - a)
+
+    def foot(self, p: Floats, a: Floats, b: Floats) -> Floats:
+        """How far from a (0) to b (1) the point nearest to p lies."""
+        return foot(p, a, b)
+
+    def in_space(self, xy: Floats) -> Floats:
+        """Coordinates in which no two points are farther apart than they truly are."""
+        return xy
+
+    def magnification(self, xy: Floats) -> Floats:
+        """The most that a true unit of length measures, near each point."""
+        return np.ones(len(xy))
+
+    def stray(self, a: Floats, b: Floats) -> Floats:
+        """`error`, for particular edges."""
+        return np.zeros(len(a))
 
     def heading(self, a: Floats, b: Floats) -> Floats:
         """The angle, anticlockwise in radians, at which the way from a to b sets out."""
@@ -39,7 +56,3 @@ class Surface:
 
     def travel(self, a: Floats, heading: Floats, distance: Floats) -> Floats:
         return a + distance[:, None] * np.column_stack([np.cos(heading), np.sin(heading)])
-
-    def stretch(self, point: Floats) -> Floats:
-        """The matrix that turns a small step in the plane near `point` into a true one."""
-        return np.eye(2)

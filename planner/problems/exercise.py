@@ -15,13 +15,14 @@ from typing import Any, ClassVar, Self
 
 from planner.errors import InputError, choice, quote, suggest
 from planner.immutable import FrozenDict, Immutable
+from planner.notebook import Displayed
 from planner.problems.heuristics import HEURISTICS, Heuristic
 from planner.problems.numbers import EXACT, ZERO, amount, half_up, rounded_down
 from planner.problems.rules import Rules
 from planner.search import Point, Problem, Row, alphabetical, shortest
 
 
-class Exercise(Immutable, ABC):
+class Exercise(Immutable, Displayed, ABC):
     kind: ClassVar[str]
     measured: ClassVar[bool] = False  # whether steps are lengths to round, not given costs
     finite: ClassVar[bool] = True  # whether `points` can list them all

@@ -50,7 +50,7 @@ class LetteredScene(Exercise):
         self.scene, self.title, self.rules = scene, scene.title, scene.rules
         ends = scene.ends()
         # On a printed map, an edge that is straight to the eye is straight.
-        self.domain = Domain(scene.shapes, ends, scene.crs, 0, precision=2e-3)
+        self.domain = Domain(scene.shapes, ends, scene.crs, 0, on_one_plane=2e-3)
         self.unit = scene.unit if self.domain.flat or scene.unit in METRES else "m"
         self.plane_units = 1 if self.domain.flat else METRES[str(self.unit)]  # in one `unit`
         entries = [end.entry for end in self.domain.enter_all(ends)]

@@ -7,18 +7,26 @@ import numpy as np
 
 from planner.errors import InputError, NoPath
 from planner.problems.tracing import AnyProblem, exercise_of
+from planner.routing import Router
 from planner.scene import Path, Scene
 from planner.scene.domain import Domain, End
+from planner.scene.path import joined
 from planner.search import Problem, shortest
 from planner.visibility import VisibilityGraph
 
-# Up to here the R-tree graph answers sooner than the compiled Router can be loaded.
+# Up to here, a flat scene's own path is found on the R-tree graph, as in a lesson.
 SMALL = 600
 _OUTSET = -1  # stands before the start's sectors, of which there may be several
 
 
 def solve(
-    problem: AnyProblem, *, start: Any = None, finish: Any = None, snap: bool = False
+    problem: AnyProblem,
+    *,
+    start: Any = None,
+    finish: Any = None,
+    via: Any = None,
+    snap: bool = False,
+    snap_within: float | None = None,
 ) -> Path:
     """The shortest path from the start to the nearest finish. Raises NoPath if there is none.
 
@@ -26,25 +34,41 @@ def solve(
         problem: A Scene, Graph, Grid, Problem or networkx graph.
         start: Another start: (x, y) in a scene, and otherwise a name.
         finish: Another finish, or a list of them.
-        snap: Whether a scene's blocked end moves to the nearest free point; see `Path.moved`.
+        via: A list of waypoints to pass through, in order; see `Path.legs`.
+        snap: Whether a scene's blocked end moves out of what holds it, to the nearest point from
+            which the other end can be reached; see `Path.moved`.
+        snap_within: Snap, but no farther than this; metres on the Earth.
     """
     if not isinstance(problem, Scene):
-        if snap:
+        if snap or snap_within is not None:
             raise InputError("`snap=True` moves the ends of a scene, not of a graph or a grid")
-        rows = exercise_of(problem, start, finish).shortest
+        return _solve_exercise(problem, start, finish, list(via or ())).found_in(problem)
+    if start is None or finish is None:
+        is_plain = start is finish is via is snap_within is None and not (snap or problem.crs)
+        first, *lasts = problem.replace(start=start, finish=finish).ends()
+        if is_plain and len(problem.domain.space.tail) <= SMALL:
+            entered = problem.domain.enter_all([first, *lasts])
+            return _solve_on_graph(problem.domain, entered[0], entered[1:]).found_in(problem)
+        start, finish = first, lasts
+    path = router_of(problem).path(start, finish, via=via, snap=snap, snap_within=snap_within)
+    return path.found_in(problem)
+
+
+def _solve_exercise(problem: Any, start: Any, finish: Any, via: list[Any]) -> Path:
+    legs = []
+    for first, last in zip([start, *via], [*([point] for point in via), finish]):
+        rows = exercise_of(problem, first, last).shortest
         if not rows:
             raise NoPath("no path joins the start to a goal")
-        return Path(tuple(row.point for row in rows), float(rows[-1].g))
-    scene = problem
-    if start is not None or finish is not None:
-        scene = scene.replace(start=start, finish=finish)
-    points, domain = scene.ends(), scene.domain
-    if len(domain.space.tail) > SMALL:
-        from planner.routing import Router  # numba is slow to import
+        legs.append(Path(tuple(row.point for row in rows), float(rows[-1].g)))
+    return joined(legs) if via else legs[0]
 
-        return Router(scene).path(points[0], points[1:], snap=snap)
-    first, *lasts = domain.enter_all(points, snap=snap)
-    return _solve_on_graph(domain, first, lasts)
+
+def router_of(scene: Scene) -> Router:
+    """The scene's own router. It is kept, so that repeated questions earn an index."""
+    if scene.domain.router is None:
+        scene.domain.router = Router(scene)
+    return scene.domain.router
 
 
 def _solve_on_graph(domain: Domain, start: End, finishes: Sequence[End]) -> Path:

@@ -1,5 +1,6 @@
 """`trace`: the classroom search, run on the numbers that a student writes down."""
 
+import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
@@ -8,11 +9,12 @@ from itertools import groupby
 from typing import Any, Protocol, Unpack
 
 from planner.errors import InputError, check_keywords, quote
+from planner.notebook import Displayed
 from planner.problems.exercise import Exercise
 from planner.problems.functions import Functions
 from planner.problems.graph import Graph
 from planner.problems.lettered_scene import LetteredScene
-from planner.problems.numbers import EXACT, places
+from planner.problems.numbers import EXACT, as_number, places
 from planner.problems.rules import Rules, TraceOptions
 from planner.scene import Scene
 from planner.search import REVISIT, Cost, Entry, Problem, Row, Trace, record
@@ -30,8 +32,8 @@ HEADINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Lesson(Trace):
+@dataclass(frozen=True, repr=False)
+class Lesson(Trace, Displayed):
     """A trace, with the exercise and the rules that it belongs to. `trace` makes one."""
 
     exercise: Exercise
@@ -102,12 +104,24 @@ class Lesson(Trace):
         }
         return {column: cells[column] for column in self.columns}
 
+    def to_pandas(self) -> Any:
+        """The table as a DataFrame, with each row's final values as numbers."""
+        import pandas
+
+        rows = [
+            {"point": row.point, "from": row.parent}
+            | {column: as_number(getattr(row, column)) for column in self.number_columns}
+            | {"taken": taken, "crossed_out": row.crossed_out}
+            for row, taken in ((e.row, e.taken[0] if e.taken else None) for e in self.table)
+        ]
+        return pandas.DataFrame(rows).astype({"taken": "Int64"})
+
     def __reduce__(self) -> tuple[Any, ...]:
         # The problem is made of closures, and the search is quick to run again.
         return _run, (self.exercise, self.rules, self.asked_decimals)
 
     def __repr__(self) -> str:
-        return f"<Lesson: {len(self.rows)} rows, path {self.path}, cost {self.cost}>"
+        return f"<Lesson: {len(self.rows)} rows, path {reprlib.repr(self.path)}, cost {self.cost}>"
 
 
 class NetworkxGraph(Protocol):

@@ -1,17 +1,17 @@
 """A result in the format that a file's extension asks for."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from planner.errors import InputError
 from planner.formats.files import FilePath, json_text
-from planner.formats.scenes.geojson import scene_document
-from planner.problems import Lesson, trace
+from planner.formats.scenes.geojson import paths_document, scene_document
+from planner.problems import Lesson, exercise_of, trace
 from planner.render.destinations import Destination, check_destinations, deliver, format_for
 from planner.render.tables import WRITERS
 from planner.scene import Path, Scene
-from planner.scene.units import METRES
-from planner.text import chain
+from planner.scene.units import METRES, metres_in, short_length, unit_for
+from planner.text import chain, counted
 
 PATH_FORMATS = ("png", "svg", "pdf", "geojson")
 TRACE_FORMATS = ("html", "pdf", "gif", "tex", "docx", *WRITERS)
@@ -27,53 +27,101 @@ def length_text(problem: Any, length: float, unit: str | None = None) -> str:
     return f"{length:.8g} {problem.unit or ''}".strip()
 
 
+class Trip(NamedTuple):
+    """One of many paths, with its name in a legend and its properties in GeoJSON."""
+
+    path: Path
+    name: str
+    properties: Mapping[str, Any]
+
+
 def path_bytes(
     problem: Any,
     path: Path | None,
     kind: str,
     *,
-    graph: bool = False,
+    caption: str | None = None,
     centred: bool | None = None,
     unit: str | None = None,
+    dpi: float | None = None,
+    **layers: Any,
 ) -> bytes:
-    caption = f"Shortest path: {length_text(problem, path.length, unit)}" if path else "No path"
-    if isinstance(problem, Scene):
+    """`layers` are options of `plot`."""
+    layers = {name: value for name, value in layers.items() if value}
+    caption = _caption(problem, path, unit) if caption is None else caption
+    if not isinstance(problem, Scene):
         if kind == "geojson":
-            return json_text(scene_document(problem, path)).encode()
-        return _scene_bytes(problem, path, caption, kind, graph, centred)
+            raise InputError("only a scene can be written as GeoJSON; use .png, .svg or .pdf")
+        for name in [*layers, *["centred"] * bool(centred)][:1]:
+            raise InputError(f"`{name}=True` is for scenes; leave it out")
+        return _diagram_bytes(problem, path, caption, kind, dpi)
     if kind == "geojson":
-        raise InputError("only a scene can be written as GeoJSON; use .png, .svg or .pdf")
-    if graph or centred:
-        raise InputError("`graph=True` and `centred=True` are for scenes; leave them out")
-    return _diagram_bytes(problem, path, caption, kind)
-
-
-def _scene_bytes(
-    scene: Scene, path: Path | None, caption: str, kind: str, graph: bool, centred: bool | None
-) -> bytes:
+        return json_text(scene_document(problem, path)).encode()
+    from planner.render.plots.centring import CENTRED
+    from planner.render.plots.figures import plot_bytes
     from planner.render.plots.on_picture import on_picture_bytes
-    from planner.render.plots.plot import plot_bytes
 
-    if scene.picture and not (graph or scene.clearance):
-        return on_picture_bytes(scene, scene.picture, path, caption, kind, centred)
-    return plot_bytes(scene, path, caption, kind, graph, bool(centred))
+    if problem.picture and not (layers or problem.clearance):
+        return on_picture_bytes(problem, problem.picture, path, caption, kind, centred)
+    caption += CENTRED * bool(centred and path)
+    paths, layers = [path] if path else [], layers | {"centred": bool(centred), "unit": unit}
+    return plot_bytes(problem, paths, caption, kind, dpi=dpi, **layers)
 
 
-def _diagram_bytes(problem: Any, path: Path | None, caption: str, kind: str) -> bytes:
+def _caption(problem: Any, path: Path | None, unit: str | None) -> str:
+    if path is None:
+        return "No path"
+    if path.crs:
+        unit = (unit or "").strip().lower() or problem.unit
+        return f"Shortest path: {short_length(path.length, True, unit)}"
+    return f"Shortest path: {length_text(problem, path.length)}"
+
+
+def trips_bytes(
+    scene: Scene,
+    trips: Sequence[Trip],
+    kind: str,
+    unit: str | None,
+    places: Mapping[str, Sequence[float]] | None = None,
+) -> bytes:
+    """Many paths as GeoJSON, or on one map with the `places` named."""
+    scale = metres_in(scene, unit)
+    if kind == "geojson":
+        return json_text(
+            paths_document(scene, [(t.path, t.properties) for t in trips], scale)
+        ).encode()
+    from planner.render.page.palette import ROUTES
+    from planner.render.plots.figures import plot_bytes
+
+    said = (unit or "").strip().lower() or scene.unit
+    if scene.crs:
+        said = unit_for(max((trip.path.length for trip in trips), default=0), said)
+    # A label that began with an underscore would be left out of the legend.
+    labels = [
+        f"{name[:40].lstrip('_')}: {short_length(path.length, bool(scene.crs), said)}"
+        for path, name, _ in trips
+    ]
+    options: dict[str, Any] = {"label": labels} if 0 < len(trips) <= len(ROUTES) else {}
+    paths, caption = [trip.path for trip in trips], counted(len(trips), "shortest path")
+    bare = scene.without_ends()
+    return plot_bytes(bare, paths, caption, kind, places=places, unit=unit, **options)
+
+
+def _diagram_bytes(
+    problem: Any, path: Path | None, caption: str, kind: str, dpi: float | None
+) -> bytes:
     from planner.render.diagrams.diagram import View, diagram_for
     from planner.render.page.graphics import Page, Text, fitted, moved
     from planner.render.page.printing import picture
+    from planner.render.plots.on_diagram import bare_lesson
 
-    drawing = diagram_for(problem)
-    lesson = trace(
-        problem, strategy="uniform-cost", revisit="never", ties="first-in", goal_test="taken"
-    )
+    drawing, lesson = diagram_for(exercise_of(problem)), bare_lesson(problem)
     diagram = drawing.of(lesson, 180)
     bare = lesson.last_step._replace(table=(), open=(), closed=())
     graphics = moved(diagram.draw(View(bare, None, path.points if path else ())), 5, 13)
     caption += f", {chain(path.points)}" if path else ""
     graphics.append(fitted(Text(5, 7, caption, 11, True), 180))
-    return picture(Page(190, diagram.height + 18, graphics), kind)
+    return picture(Page(190, diagram.height + 18, graphics), kind, dpi or 150)
 
 
 def trace_bytes(lesson: Lesson, kind: str, fragment: bool = False) -> bytes:

@@ -1,99 +1,63 @@
-"""How kernels are compiled, cached and announced.
+"""Kernels are plain Python, which runs as it stands on small scenes. `jit` compiles them.
 
-Kernels allocate nothing, so they are built without reference counting, which would otherwise
-cost more than the geometry. They release the GIL, and never use fastmath. With
-NUMBA_DISABLE_JIT=1 they run as plain Python, for a debugger.
+They allocate nothing, and work on arrays of records whose fields read as attributes.
 """
 
-import hashlib
-import logging
-import pickle
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-import numba
 import numpy as np
-import platformdirs
-from numba.core import caching, event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-njit: Any = numba.njit  # its stubs leave out the options used here
-_CONFIG: Any = numba.config
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+Records = Any  # an array of the dtype named beside it, or a list of objects with its fields
+
+OPTIONS: dict[Any, dict[str, Any]] = {}  # numba's, for each function that can be compiled
 
 
-def _cache_folder() -> str:
-    """A folder named after all the sources, as numba does not notice that a callee has changed."""
-    here = Path(__file__).parent
-    sources = [*sorted(here.rglob("*.py")), here.parent / "geometry" / "earth" / "geodesic.py"]
-    digest = hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()[:16]
-    name = f"{digest}-checked" if _CONFIG.BOUNDSCHECK else digest
-    return str(Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("planner"), name))
+def integer(value: Any) -> int:
+    """Wraps a literal such as 0, for which numba would compile every callee a second time."""
+    return value
 
 
-_NumbaCache: Any = caching.FunctionCache  # it has no types
+def unsigned(value: Any) -> int:
+    """Wraps an index, so that compiled code need not ask whether it counts from the end."""
+    return value
 
 
-class _Cache(_NumbaCache):  # type: ignore[misc]
-    """The cache only saves time, so a full disk or a damaged file must not stop the work."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return super().load_overload(sig, target_context)
-        return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            super().save_overload(sig, data)
+def point(field: Any) -> Any:
+    """A record's two or three coordinates, as a tuple."""
+    return tuple(field)
 
 
-_CACHE = _cache_folder()
-# Wraps a literal such as 0, for which numba would compile every callee a second time.
-integer = cast(Callable[[Any], int], np.int64)
-
-
-def record(**fields: str) -> np.dtype[Any]:
-    """A dtype whose fields read as attributes, compiled or not."""
+def record(**fields: Any) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls."""
-    compiled = njit(function, _nrt=False, **_OPTIONS)
-    theirs, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, _CACHE
-    try:
-        with suppress(RuntimeError):  # no folder is writable
-            compiled._cache = _Cache(function)
-    finally:
-        _CONFIG.CACHE_DIR = theirs
-    return cast(Function, compiled)
+    """Mark a function that Python calls, through `compiled`."""
+    OPTIONS[function] = {}
+    return function
 
 
 def inner(function: Function) -> Function:
-    """Compile a function that only kernels call."""
-    return cast(Function, njit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
+    """Mark a function that only kernels call."""
+    OPTIONS[function] = {"no_cpython_wrapper": True}
+    return function
 
 
 def inline(function: Function) -> Function:
     """Like `inner`, for the few lines of a hot loop."""
-    options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
-    return cast(Function, njit(function, **options))
+    OPTIONS[function] = {"no_cpython_wrapper": True, "forceinline": True}
+    return function
 
 
-class _Announcer(event.Listener):
-    told = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.told and started.data["dispatcher"].py_func.__module__.startswith("planner."):
-            self.told = True
-            logging.getLogger("planner").warning(
-                "Compiling the router. This happens once, and takes some seconds."
-            )
-
-    def on_end(self, ended: Any) -> None:
-        pass
+def allocating(function: Function) -> Function:
+    """Like `inner`, for a rare case that needs an array of its own."""
+    OPTIONS[function] = {"no_cpython_wrapper": True, "_nrt": True}
+    return function
 
 
-event.register("numba:compile", _Announcer())
+def compiled(function: Function) -> Function:
+    from planner.routing import jit  # numba is slow to import
+
+    return jit.twin(function)

@@ -1,25 +1,35 @@
 """The exact orientation of three points, after Shewchuk's adaptive predicates (1997).
 
-Floats decide when they safely can. Otherwise the determinant is expanded into floats whose
-sum is exact, and the largest of those gives the sign.
+On the sphere it is the determinant of their vectors. Floats decide when they safely can. Otherwise
+the determinant is expanded into floats whose sum is exact, and the largest of those gives the sign.
 """
 
 import numpy as np
 
-from planner.routing.compiling import inline, inner, njit
+from planner.geometry.earth.sphere import RADIUS
+from planner.geometry.predicates import Floats, Point
+from planner.routing.compiling import allocating, inline, inner, integer
 
 _ERROR = 3.4e-16
+_ERROR_ON_THE_CUBE = 1e-15 * RADIUS
 _SPLITTER = 2.0**27 + 1
 
 
 @inline
-def orientation(ax: float, ay: float, bx: float, by: float, cx: float, cy: float) -> float:
+def orientation(a: Point, b: Point, c: Point) -> float:
     """Positive if a, b, c turn left, negative if they turn right, and zero only if in line."""
-    left, right = (bx - ax) * (cy - ay), (by - ay) * (cx - ax)
-    determinant = left - right
-    if abs(determinant) > _ERROR * (abs(left) + abs(right)):
+    ux, uy, vx, vy = b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]
+    left, right = ux * vy, uy * vx
+    if len(a) == 2:
+        if abs(left - right) > _ERROR * (abs(left) + abs(right)):
+            return left - right
+        return _careful(a[0], a[1], b[0], b[1], c[0], c[1])
+    uz, vz = b[2] - a[2], c[2] - a[2]
+    determinant = a[0] * (uy * vz - uz * vy) + a[1] * (uz * vx - ux * vz) + a[2] * (left - right)
+    size = (abs(ux) + abs(uy) + abs(uz)) * (abs(vx) + abs(vy) + abs(vz))
+    if abs(determinant) > _ERROR_ON_THE_CUBE * size:
         return determinant
-    return _careful(ax, ay, bx, by, cx, cy)
+    return 0.0 if size == 0 or b == c else _expanded_in_space(a, b, c)
 
 
 @inner
@@ -40,6 +50,8 @@ def _two_product(a: float, b: float) -> tuple[float, float]:
 
 @inner
 def _careful(ax: float, ay: float, bx: float, by: float, cx: float, cy: float) -> float:
+    if bx == cx and by == cy:
+        return 0.0
     (ux, lost_ux), (uy, lost_uy) = _two_sum(bx, -ax), _two_sum(by, -ay)
     (vx, lost_vx), (vy, lost_vy) = _two_sum(cx, -ax), _two_sum(cy, -ay)
     if lost_ux != 0 or lost_uy != 0 or lost_vx != 0 or lost_vy != 0:
@@ -49,15 +61,32 @@ def _careful(ax: float, ay: float, bx: float, by: float, cx: float, cy: float) -
     return left - right if left != right else lost_left - lost_right
 
 
-@njit(_nrt=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[untyped-decorator]
+@allocating
 def _expanded(ax: float, ay: float, bx: float, by: float, cx: float, cy: float) -> float:
-    parts, count = np.empty(12), 0
+    parts, count = np.empty(13), integer(0)
     for p, q in (ax, by), (-ay, bx), (bx, cy), (-by, cx), (cx, ay), (-cy, ax):
         for term in _two_product(p, q):
-            for i in range(count):
-                term, parts[i] = _two_sum(term, parts[i])
-            parts[count] = term
-            count += 1
-    while count > 1 and parts[count - 1] == 0:
-        count -= 1
-    return parts[count - 1]
+            count = _add(parts, count, term)
+    return float(parts[count - 1]) if count else 0.0
+
+
+@allocating
+def _expanded_in_space(a: Point, b: Point, c: Point) -> float:
+    parts, count = np.empty(25), integer(0)
+    for i in range(3):
+        j, k = (i + 1) % 3, (i + 2) % 3
+        for minor in _two_product(b[j], c[k]) + _two_product(-b[k], c[j]):
+            for term in _two_product(a[i], minor):
+                count = _add(parts, count, term)
+    return float(parts[count - 1]) if count else 0.0
+
+
+@inner
+def _add(parts: Floats, count: int, term: float) -> int:
+    """Add a term to an exact sum, whose parts grow in size and are not zero. Returns the count."""
+    kept = 0
+    for i in range(count):
+        term, parts[kept] = _two_sum(term, parts[i])
+        kept += parts[kept] != 0
+    parts[kept] = term
+    return kept + (term != 0)

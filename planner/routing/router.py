@@ -1,29 +1,28 @@
-"""The Router: checks what it is given, picks a strategy, and calls the kernels."""
+"""The Router: checks what it is given, admits the ends, and hands the work to its engine."""
 
 import math
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from planner.errors import BlockedEnd, InputError, NoPath, quote
-from planner.geometry.predicates import XY, Bools, Floats
-from planner.routing.index.building import NO_INDEX, build_index
-from planner.routing.mesh import NONE, Records, build_mesh
-from planner.routing.queries import ANSWER, FINISH_BLOCKED, FREE, START_BLOCKED, answer
-from planner.routing.workers import cores, run_jobs
-from planner.routing.workspace import Workspace, new_workspace
+from planner.geometry.predicates import XY, Floats, Point
+from planner.routing import antipodes
+from planner.routing.admission import Admission
+from planner.routing.compiling import Records
+from planner.routing.engine import Engine, Progress
+from planner.routing.mesh import build_mesh
+from planner.routing.queries import FINISH_BLOCKED, FREE, START_BLOCKED
 from planner.scene import Path, Scene
 from planner.scene.conversion import Points, points_of, positions
 from planner.scene.domain import End, show
+from planner.scene.path import joined
+from planner.scene.systems import crs_in
 
-Progress = Callable[[str, float], None]
 MAX_MATRIX_POINTS = 10_000
-_TRIAL = 8  # queries searched to learn what the rest would cost
-_INDEX_COST = 4000  # building the index costs about this many steps for each node
-_NEVER = np.zeros(1, bool)
 
 
 class Router:
@@ -51,110 +50,133 @@ class Router:
             raise InputError("routing needs a polygon scene; for a graph or a grid, use solve")
         if not 0 <= memory < math.inf or (threads is not None and threads < 1):
             raise InputError("memory must be 0 or more megabytes, and threads 1 or more")
-        self._domain, self._memory, self._threads = scene.domain, memory, threads
-        self._mesh = build_mesh(self._domain.space, self._domain.surface.latitude)
-        self._index, self._index_tried, self._steps = NO_INDEX, False, 0
-        self._start_afresh(progress)
+        self._domain, self._scene = scene.domain, scene
+        mesh, beside = build_mesh(self._domain.space)
+        self._engine = Engine(mesh, memory, threads)
+        self._engine.progress = progress or self._engine.progress
 
-    def _start_afresh(self, progress: Progress | None) -> None:
-        self._progress = progress or (lambda task, fraction: None)
-        self._preparing, self._idle = threading.Lock(), list[Workspace]()
+        self._admission = Admission(self._domain, self._engine, beside)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            k: v for k, v in vars(self).items() if k not in ("_progress", "_preparing", "_idle")
-        }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._start_afresh(None)
+        return vars(self) | {"_scene": None}  # it serves only to show paths
 
     def prepare(self) -> bool:
         """Build the query index now. Returns whether it fitted in the memory budget."""
+        return self._engine.prepare()
 
-        def build(_: None, stop: Bools) -> Any:
-            return build_index(
-                self._mesh, self._memory * 1e6, stop, lambda done: self._progress("Indexing", done)
-            )
-
-        with self._preparing:
-            if not self._index_tried:
-                self._index = run_jobs(build, [None])[0] or NO_INDEX
-                self._index_tried = True
-                self._progress("Indexing", 1)
-        return bool(len(self._index.hubs.first) or len(self._index.landmarks.lengths))
-
-    def path(self, start: Points, finish: Points, *, snap: bool = False) -> Path:
+    def path(
+        self,
+        start: Points,
+        finish: Points,
+        *,
+        via: Points | None = None,
+        snap: bool = False,
+        snap_within: float | None = None,
+    ) -> Path:
         """The shortest path. Raises NoPath, or BlockedEnd.
 
         Args:
             start: A point.
             finish: A point, or several of which the nearest counts.
-            snap: Whether a blocked end moves to the nearest free point.
+            via: Waypoints to pass through, in order; see `Path.legs`.
+            snap: Whether a blocked end moves out of what holds it, to the nearest point from
+                which the other end can be reached.
+            snap_within: Snap, but no farther than this; metres on the Earth.
         """
+        self._check_system(start, finish)
         starts, finishes = points_of(start, "the start"), points_of(finish, "the finish")
         if len(starts) != 1 or not finishes:
             raise InputError("a path needs one start and at least one finish")
-        points = [*starts, *finishes]
-        entries = self._to_plane(np.array(points)).tolist()
-        ends = [End(point, (x, y)) for point, (x, y) in zip(points, entries)]
-        if len(finishes) == 1 and (path := self._between(*ends)):
-            return path
-        first, *lasts = self._domain.enter_all(points, snap=snap)
-        return self._to_nearest(first, lasts)
+        stops, limit = [*starts, *points_of(via, "the waypoints")], _limit(snap, snap_within)
+        if len(stops) == len(finishes) == 1:
+            spots = self._admission.spots(np.array([*stops, *finishes])).tolist()
+            first, last = End(stops[0], tuple(spots[0])), End(finishes[0], tuple(spots[1]))
+            if path := self._between(first, last):
+                return path.found_in(self._scene)
+        choices = [self._admitted([*stops, finish], finishes, limit) for finish in finishes]
+        last_leg, chosen = self._shortest_of(choices)
+        try:
+            legs = [self._between(*pair) for pair in pairwise(chosen[:-1])]
+        except NoPath:
+            raise _no_path(chosen) from None
+        return (joined([*filter(None, legs), last_leg]) if legs else last_leg).found_in(self._scene)
 
-    def _to_nearest(self, start: End, finishes: Sequence[End]) -> Path:
-        straight = self._domain.surface.distance(
-            np.array(start.entry), np.array([end.entry for end in finishes])
-        )
-        best = None
+    def _admitted(self, points: list[XY], finishes: Sequence[XY], limit: float) -> list[End]:
+        """A start, any waypoints and a finish, or a refusal."""
+        ends = self._admission.admit(np.array(points), limit)
+        roles = ["start", *["waypoint"] * (len(points) - 2), "finish"]
+        for i in np.flatnonzero(~ends.free)[:1]:
+            within = "" if limit == math.inf else f" within {limit:g}"
+            remedy = f"snapping finds no way out{within}, so move it" if limit else ""
+            self._domain.refuse(points[i], roles[i], [*points, *finishes], remedy)
+        for i in np.flatnonzero(self._engine.sectors(ends.entries[1:-1]) > 1)[:1]:
+            raise BlockedEnd(
+                f"the waypoint {show(points[i + 1])} is on a wall, or where shapes touch, and "
+                "would let the path through; move it to one side"
+            )
+        return list(map(ends.end, range(len(points))))
+
+    def _shortest_of(self, choices: Sequence[list[End]]) -> tuple[Path, list[End]]:
+        """The shortest last leg among some lists of ends, and the list that has it."""
+        entries = np.array([(ends[-2].entry, ends[-1].entry) for ends in choices])
+        straight, best = self._domain.surface.distance(entries[:, 0], entries[:, 1]), None
         for i in np.argsort(straight, kind="stable").tolist():
-            if best and straight[i] >= best.length:
+            if best and straight[i] >= best[0].length:
                 break
-            try:
-                path = self._between(start, finishes[i])
-            except NoPath:
-                continue
-            if path is None:
-                raise BlockedEnd(
-                    f"{show(start.point)} or {show(finishes[i].point)} has no free space beside it"
-                )
-            best = path if best is None or path.length < best.length else best
+            with suppress(NoPath):
+                path = self._between(*choices[i][-2:])
+                if path and (best is None or path.length < best[0].length):
+                    best = path, choices[i]
         if best is None:
-            raise NoPath
+            raise _no_path(choices[0])
         return best
 
     def _between(self, start: End, finish: End) -> Path | None:
         """None if an end is blocked."""
-
-        def find(_: None, stop: Bools) -> tuple[Records, list[XY]]:
-            ends, answers = np.array([[*start.entry, *finish.entry]]), np.empty(1, ANSWER)
-            with self._workspace() as work:
-                work.route[0] = NONE
-                answer(self._mesh, self._index, work, ends, answers, True, stop)
-                nodes = self._mesh.nodes[work.route[: (work.route == NONE).argmax()][::-1]]
-                return answers[0], list(zip(nodes["x"].tolist(), nodes["y"].tolist()))
-
-        quick = len(self._index.hubs.first) or len(self._mesh.nodes) < 5000
-        found, corners = find(None, _NEVER) if quick else run_jobs(find, [None])[0]
+        found, corners = self._engine.route(start.entry, finish.entry)
         if found["ends"] != FREE:
             return None
-        if found["length"] == math.inf:
+        length, a, b = found["length"], np.array([start.entry]), np.array([finish.entry])
+        if len(antipodes.opposite(a, b)):
+            middle, by_middle = antipodes.best_halfway(self._engine, a[0], b[0])
+            if by_middle < length or (by_middle < math.inf and not corners):
+                length, corners = by_middle, self._by_way_of(start, tuple(middle.tolist()), finish)
+        if length == math.inf:
             raise NoPath
         return self._domain.path(start, corners, finish)
 
-    def lengths(self, starts: Points, finishes: Points, *, snap: bool = False) -> Floats:
+    def _by_way_of(self, start: End, middle: Point, finish: End) -> list[Point]:
+        there, on = (
+            self._engine.route(start.entry, middle),
+            self._engine.route(middle, finish.entry),
+        )
+        return [*there[1], middle, *on[1]]
+
+    def lengths(
+        self,
+        starts: Points,
+        finishes: Points,
+        *,
+        snap: bool = False,
+        snap_within: float | None = None,
+    ) -> Floats:
         """The length for each pair of points; inf where they are cut off or blocked.
 
         Args:
             starts: An (n, 2) array, or one point for all.
             finishes: The same.
             snap: As for `path`.
+            snap_within: As for `path`.
         """
-        return self._batch(starts, finishes, snap)[0]["length"].copy()
+        return self._batch(starts, finishes, _limit(snap, snap_within))[0]["length"].copy()
 
     def routes(
-        self, starts: Points, finishes: Points, *, snap: bool = False
+        self,
+        starts: Points,
+        finishes: Points,
+        *,
+        snap: bool = False,
+        snap_within: float | None = None,
     ) -> tuple[Floats, list[str], Floats]:
         """`lengths`, with each row's status and how far snapping moved its two ends.
 
@@ -162,121 +184,121 @@ class Router:
             starts: As for `lengths`.
             finishes: As for `lengths`.
             snap: As for `path`.
+            snap_within: As for `path`.
         """
-        answers, moved = self._batch(starts, finishes, snap)
+        answers, moved = self._batch(starts, finishes, _limit(snap, snap_within))
         statuses = np.where(answers["length"] < math.inf, "ok", "no path").astype(object)
         statuses[answers["ends"] == START_BLOCKED] = "start blocked"
         statuses[answers["ends"] == FINISH_BLOCKED] = "finish blocked"
         if not self._domain.flat:
             for end, points in ("finish", finishes), ("start", starts):
-                far = np.isnan(self._to_plane(_rows(points, end))[:, 0])
-                statuses[far & (answers["ends"] != FREE)] = f"{end} out of range"
+                nowhere = np.isnan(self._admission.spots(_rows(points, end))[:, 0])
+                statuses[nowhere & (answers["ends"] != FREE)] = f"{end} out of range"
         return answers["length"].copy(), statuses.tolist(), moved
 
-    def matrix(self, points: Points, *, snap: bool = False) -> Floats:
-        """The (n, n) table of lengths between points. A blocked point's whole row is inf.
+    def places(
+        self, points: Points, *, snap: bool = False, snap_within: float | None = None
+    ) -> tuple[Floats, Floats]:
+        """Where `matrix` takes each point to be, and how far that is from it; NaN if it is blocked.
 
         Args:
             points: An (n, 2) array.
-            snap: As for `path`.
+            snap: Whether blocked points move to where most of the others can be reached.
+            snap_within: As for `path`.
         """
-        xy = _rows(points, "the points")
-        if len(xy) > MAX_MATRIX_POINTS:
+        self._check_system(points)
+        ends = self._admission.admit(_rows(points, "the points"), _limit(snap, snap_within))
+        ends.points[~ends.free] = ends.moved[~ends.free] = math.nan
+        return ends.points, ends.moved
+
+    def matrix(
+        self,
+        points: Points,
+        to: Points | None = None,
+        *,
+        snap: bool = False,
+        snap_within: float | None = None,
+    ) -> Floats:
+        """The table of lengths between points. A blocked point's whole row is inf.
+
+        Args:
+            points: An (n, 2) array, for the rows.
+            to: Other points for the columns.
+            snap: As for `places`.
+            snap_within: As for `path`.
+        """
+        self._check_system(points, to)
+        sets = [_rows(points, "the points"), *([] if to is None else [_rows(to, "the points")])]
+        if (count := len(sets[0]) * len(sets[-1])) > MAX_MATRIX_POINTS**2:
             raise InputError(
-                f"{len(xy):,} points are more than the limit of {MAX_MATRIX_POINTS:,} for a matrix"
+                f"a table of {count:,} lengths is more than the limit of {MAX_MATRIX_POINTS:,} "
+                "points by as many"
             )
-        entries, hops, _ = self._enter(xy, np.arange(len(xy)), snap)
-        table = np.empty((len(xy), len(xy)))
-        band = max(1, 1_000_000 // max(len(xy), 1))
-        for top in range(0, len(xy), band):
-            i, j = np.triu_indices(min(band, len(xy) - top), top, len(xy))
-            i = i + top
-            share = top / len(xy), min(1, (top + band) / len(xy))
-            lengths = self._run(np.hstack([entries[i], entries[j]]), share)["length"]
-            table[i, j] = table[j, i] = lengths + (hops[i] + hops[j]) * (i != j)
+        if not count:
+            return np.empty((len(sets[0]), len(sets[-1])))
+        _, entries, _, hops, _ = self._admission.admit(np.vstack(sets), _limit(snap, snap_within))
+        rows, columns = slice(len(sets[0])), slice(-len(sets[-1]), None)
+        table = self._table(entries[rows], entries[columns], to is None)
+        if hops.any():
+            table += (hops[rows, None] + hops[columns]) * (table > 0)
         return table
 
-    def _batch(self, starts: Points, finishes: Points, snap: bool) -> tuple[Records, Floats]:
+    def _table(self, a: Floats, b: Floats, symmetric: bool) -> Floats:
+        table, band = np.empty((len(a), len(b))), max(1, 1_000_000 // len(b))
+        for top in range(0, len(a), band):
+            i, j = np.triu_indices(min(band, len(a) - top), top if symmetric else -len(a), len(b))
+            i, share = i + top, (top / len(a), min(1, (top + band) / len(a)))
+            table[i, j] = self._answers(a[i], b[j], share)["length"]
+            if symmetric:
+                table[j, i] = table[i, j]
+        return table
+
+    def _batch(self, starts: Points, finishes: Points, limit: float) -> tuple[Records, Floats]:
+        self._check_system(starts, finishes)
         a, b = _rows(starts, "the starts"), _rows(finishes, "the finishes")
         if len(a) != len(b) and 1 not in (len(a), len(b)):
             raise InputError(
                 f"there are {len(a):,} starts and {len(b):,} finishes; give as many of each"
             )
-        xy = np.hstack(np.broadcast_arrays(a, b)).reshape(-1, 2)
-        answers, moved = self._run(self._to_plane(xy).reshape(-1, 4)), np.zeros((len(xy) // 2, 2))
-        again = np.flatnonzero(answers["ends"] != FREE)
-        if len(again) and (snap or self._domain.slack):
-            entries, hops, shifts = self._enter(xy, (2 * again[:, None] + [0, 1]).ravel(), snap)
-            answers[again] = self._run(entries.reshape(-1, 4))
-            answers["length"][again] += hops.reshape(-1, 2).sum(1)
-            moved[again] = shifts.reshape(-1, 2)
+        origins, targets = np.broadcast_arrays(self._admission.spots(a), self._admission.spots(b))
+        answers = self._answers(origins, targets)
+        moved, again = np.zeros((len(answers), 2)), np.flatnonzero(answers["ends"] != FREE)
+        if len(again) and (limit or self._domain.slack):
+            pairs = np.stack(np.broadcast_arrays(a, b), axis=1)[again]
+            ends = self._admission.admit(pairs.reshape(-1, 2), limit, together=2)
+            answers[again] = self._answers(ends.entries[::2], ends.entries[1::2])
+            answers["length"][again] += ends.hops.reshape(-1, 2).sum(1)
+            moved[again] = ends.moved.reshape(-1, 2)
         return answers, moved
 
-    def _enter(self, xy: Floats, rows: Any, snap: bool) -> tuple[Floats, Floats, Floats]:
-        """For some rows: where the kernels take over, the hop to there, and any snapping."""
-        entries, (hops, moved) = self._to_plane(xy[rows]), np.zeros((2, len(rows)))
-        in_place, answers = np.hstack([entries, entries]), np.empty(len(rows), ANSWER)
-        with self._workspace() as work:
-            answer(self._mesh, NO_INDEX, work, in_place, answers, False, _NEVER)
-        for i in np.flatnonzero(answers["ends"] != FREE):
-            if end := self._domain.rescue(tuple(xy[rows[i]].tolist()), snap=snap):
-                entries[i], hops[i], moved[i] = end.entry, self._domain.hop(end), end.moved
-        return entries, hops, moved
-
-    def _to_plane(self, xy: Floats) -> Floats:
-        self._domain.surface.check_ends(xy)
-        plane, frame = self._domain.surface.to_plane(xy), self._mesh.frame
-        if not self._domain.space.bounded and (np.abs(plane - frame[:2]) > frame.reach).any():
-            raise InputError(
-                "a point lies over a billion times the scene's size away from it; check the "
-                "coordinates"
-            )
-        return plane
-
-    def _run(self, ends: Floats, share: tuple[float, float] = (0, 1)) -> Records:
-        """Answer a batch, building the index first if a trial shows that it will pay."""
-        answers = np.empty(len(ends), ANSWER)
-        if not self._index_tried:
-            stride, before = len(ends) // _TRIAL + 1, self._steps
-            trial = ends[::stride].copy()
-            self._spread(trial, answers[: len(trial)], share[:1] * 2)
-            if stride == 1:
-                return answers
-            if self._steps + (self._steps - before) * stride > _INDEX_COST * len(self._mesh.nodes):
-                self.prepare()
-        self._spread(ends, answers, share)
+    def _answers(self, a: Floats, b: Floats, share: tuple[float, float] = (0, 1)) -> Records:
+        answers = self._engine.answers(a, b, share)
+        for i in antipodes.opposite(a, b):
+            by_middle = antipodes.best_halfway(self._engine, a[i], b[i])[1]
+            answers["length"][i] = min(answers["length"][i], by_middle)
         return answers
 
-    def _spread(self, ends: Floats, answers: Records, share: Sequence[float]) -> None:
-        index, threads = self._index, self._threads or cores()
-        size = 4096 if len(index.hubs.first) else max(1, min(64, len(ends) // (4 * threads)))
+    def _check_system(self, *points: Any) -> None:
+        crs_in([p for p in points if hasattr(p, "crs")], self._domain.crs)
 
-        def task(first: int, stop: Bools) -> int:
-            part, done = slice(first, first + size), min(1, (first + size) / len(ends))
-            with self._workspace() as work:
-                work.counters["steps"] = 0
-                answer(self._mesh, index, work, ends[part], answers[part], False, stop)
-                self._progress("Routing", share[0] + (share[1] - share[0]) * done)
-                return int(work.counters["steps"][0])
 
-        if len(index.hubs.first) and (threads == 1 or len(ends) <= size):
-            for first in range(0, len(ends), size):
-                task(first, _NEVER)
-        else:
-            self._steps += sum(run_jobs(task, range(0, len(ends), size), threads))
+def _no_path(ends: list[End]) -> NoPath:
+    failure = NoPath()
+    failure.moved = ends[0].moved, ends[-1].moved
+    return failure
 
-    @contextmanager
-    def _workspace(self) -> Iterator[Workspace]:
-        try:
-            work = self._idle.pop()
-        except IndexError:
-            work = new_workspace(self._mesh)
-        yield work
-        self._idle.append(work)
+
+def _limit(snap: bool, within: float | None) -> float:
+    """How far an end may move."""
+    if within is not None and not within >= 0:
+        raise InputError(f"`snap_within=` must be 0 or more, not {quote(within)}")
+    return float(within) if within is not None else math.inf if snap else 0.0
 
 
 def _rows(points: Any, name: str) -> Floats:
     """Points as an (n, 2) array; a single point makes one row."""
+    if hasattr(points, "__geo_interface__"):
+        return np.array(points_of(points, name)).reshape(-1, 2)
     try:
         xy = np.asarray(points, float)
     except (TypeError, ValueError):

@@ -7,33 +7,33 @@ Whether a line is free is decided exactly. Whether it is *useful* (tangent to a 
 taut round it) only prunes, so that is decided in floats and errs towards yes, by SLACK.
 """
 
-import numpy as np
+import math
 
-from planner.geometry.earth.geodesic import geodesic_distance
-from planner.routing.compiling import inline, inner, integer
-from planner.routing.mesh import NONE, Frame, Mesh, Records, next_side, previous_side, round_apex
+from planner.geometry.predicates import Point
+from planner.routing.compiling import Records, inline, inner, integer, point, unsigned
+from planner.routing.mesh import NONE, Frame, Mesh, next_side, previous_side, round_apex
 from planner.routing.orientation import orientation
+from planner.routing.points import (
+    distance,
+    dot,
+    is_past_half_a_turn,
+    leftward,
+    offset,
+    stepped,
+    store,
+)
 from planner.routing.workspace import Workspace
 
 SLACK = 0.01
 STRAIGHT = 2 - SLACK  # a bend is taut when its two angles differ by at least this
 
-_geodesic_distance = inner(geodesic_distance)
-
 
 @inline
-def distance(frame: Frame, ax: float, ay: float, bx: float, by: float) -> float:
-    if frame.flat:
-        return np.sqrt((bx - ax) ** 2 + (by - ay) ** 2)
-    return _geodesic_distance(frame.sine, frame.cosine, ax, ay, bx, by)
-
-
-@inline
-def angle_at(node: Records, x: float, y: float) -> float:
+def angle_at(node: Records, p: Point) -> float:
     """A stand-in for the angle to a point: it grows with it, and a half turn adds exactly 2."""
-    along = (node.next_x - node.x) * (x - node.x) + (node.next_y - node.y) * (y - node.y)
-    aside = orientation(node.x, node.y, node.next_x, node.next_y, x, y)
-    return 2 - np.copysign(1 + along / (abs(along) + abs(aside)), aside + 0.0)
+    along = dot(point(node.ahead), offset(point(node.at), p))
+    aside = orientation(point(node.at), point(node.onward), p)
+    return 2 - math.copysign(1 + along / (abs(along) + abs(aside)), aside + 0.0)
 
 
 @inline
@@ -42,44 +42,56 @@ def is_tangent(node: Records, angle: float) -> bool:
 
 
 @inner
-def _ray(frame: Frame, node: Records, angle: float) -> tuple[float, float]:
+def ray(frame: Frame, node: Records, angle: float) -> Point:
     """A point in the direction of an angle: the inverse of `angle_at`."""
+    at, ahead = point(node.at), point(node.ahead)
     along = 1 - angle if angle <= 2 else angle - 3
     aside = (1 - abs(along)) * (1 if angle <= 2 else -1)
-    dx, dy = node.next_x - node.x, node.next_y - node.y
-    scale = frame.size / (abs(dx) + abs(dy))
-    return node.x + scale * (along * dx - aside * dy), node.y + scale * (along * dy + aside * dx)
+    scale = frame.size / math.sqrt(dot(ahead, ahead))
+    left = leftward(at, offset(at, point(node.onward)))
+    return stepped(stepped(at, scale * along, ahead), scale * aside, left)
 
 
 @inline
-def _open(wedge: Records, side: int, rx: float, ry: float, lx: float, ly: float) -> None:
-    wedge.side, wedge.right_x, wedge.right_y, wedge.left_x, wedge.left_y = side, rx, ry, lx, ly
+def is_out_of_sight(gates: Records, eye: Point, side: int) -> bool:
+    """Whether a wedge that is about to enter a side has come to an end."""
+    if side == NONE or len(eye) == 2:
+        return side == NONE
+    right, left = gates[previous_side(side)], gates[next_side(side)]
+    return is_past_half_a_turn(eye, point(right.at), point(left.at))
+
+
+@inline
+def _open(wedge: Records, side: int, right: Point, left: Point) -> None:
+    wedge.side = side
+    store(wedge.right, right)
+    store(wedge.left, left)
 
 
 @inner
 def _expand(
-    gates: Records, work: Workspace, waiting: int, x: float, y: float, seen: Records, count: int
+    gates: Records, work: Workspace, waiting: int, eye: Point, seen: Records, count: int
 ) -> int:
-    """Follow the waiting wedges from (x, y), adding the nodes inside them to `seen`."""
+    """Follow the waiting wedges from the eye, adding the nodes inside them to `seen`."""
     wedges, steps = work.wedges, 0
     while waiting:
         waiting -= 1
         wedge = wedges[waiting]
-        side, rx, ry, lx, ly = wedge.side, wedge.right_x, wedge.right_y, wedge.left_x, wedge.left_y
-        while side != NONE:
-            gate = gates[np.uint64(side)]
-            steps += 1
-            if orientation(x, y, rx, ry, gate.x, gate.y) <= 0:
+        side, right, left = wedge.side, point(wedge.right), point(wedge.left)
+        while not is_out_of_sight(gates, eye, side):
+            gate = gates[unsigned(side)]
+            apex, steps = point(gate.at), steps + 1
+            if orientation(eye, right, apex) <= 0:
                 side = gate.left
-            elif orientation(x, y, lx, ly, gate.x, gate.y) >= 0:
+            elif orientation(eye, left, apex) >= 0:
                 side = gate.right
             else:
                 # Writing first and counting after avoids two unpredictable branches.
-                seen[np.uint64(count)].node = gate.node
+                seen[unsigned(count)].node = gate.node
                 count += gate.node != NONE
-                _open(wedges[np.uint64(waiting)], gate.left, gate.x, gate.y, lx, ly)
+                _open(wedges[unsigned(waiting)], gate.left, apex, left)
                 waiting += gate.left != NONE
-                side, lx, ly = gate.right, gate.x, gate.y
+                side, left = gate.right, apex
     work.counters[0].steps += steps
     return count
 
@@ -94,9 +106,9 @@ def seen_from_location(
         gate, other = gates[side], gates[next_side(side)]
         seen[count].node = gate.node
         count += gate.node != NONE
-        _open(work.wedges[waiting], gate.left, gate.x, gate.y, other.x, other.y)
+        _open(work.wedges[waiting], gate.left, point(gate.at), point(other.at))
         waiting += 1
-    return _expand(gates, work, waiting, location.x, location.y, seen, count)
+    return _expand(gates, work, waiting, point(location.at), seen, count)
 
 
 @inner
@@ -105,31 +117,25 @@ def seen_from_node(
 ) -> int:
     """The nodes that a node sees at angles from `low` to `high`, and perhaps a few more."""
     gates, here = mesh.gates, mesh.nodes[origin]
-    low, high = low - SLACK, high + SLACK
+    eye, low, high = point(here.at), low - SLACK, high + SLACK
     count, waiting, side, begins = integer(0), integer(0), integer(here.side), 0.0
     while side != NONE and begins <= high:
-        first, last, onward = (
-            gates[next_side(side)],
-            gates[previous_side(side)],
-            round_apex(gates, side),
-        )
-        ends = here.width if onward == NONE else angle_at(here, last.x, last.y)
+        first, last = gates[next_side(side)], gates[previous_side(side)]
+        onward = round_apex(gates, side)
+        ends = here.width if onward == NONE else angle_at(here, point(last.at))
         if ends >= low:
-            rx, ry = _ray(mesh.frame, here, low) if begins < low - SLACK else (first.x, first.y)
-            lx, ly = _ray(mesh.frame, here, high) if ends > high + SLACK else (last.x, last.y)
-            _open(work.wedges[waiting], first.left, rx, ry, lx, ly)
+            right = ray(mesh.frame, here, low) if begins < low - SLACK else point(first.at)
+            left = ray(mesh.frame, here, high) if ends > high + SLACK else point(last.at)
+            _open(work.wedges[waiting], first.left, right, left)
             waiting += 1
             if onward != NONE and last.node != NONE:
                 seen[count].node = last.node
                 count += 1
         side, begins = onward, ends
-    count = _expand(gates, work, waiting, here.x, here.y, seen, count)
-    for i in range(count):
-        there = mesh.nodes[seen[i].node]
-        seen[i].leaving, seen[i].arriving = (
-            angle_at(here, there.x, there.y),
-            angle_at(there, here.x, here.y),
-        )
+    count = _expand(gates, work, waiting, eye, seen, count)
+    for sighting in seen[:count]:
+        there = mesh.nodes[sighting.node]
+        sighting.leaving, sighting.arriving = angle_at(here, point(there.at)), angle_at(there, eye)
     # Along a wall, only the outline can tell which side a line is on.
     if low <= 0 and here.following != NONE:
         seen[count].node, seen[count].leaving = here.following, 0
@@ -138,29 +144,24 @@ def seen_from_node(
     if high >= here.width and here.preceding != NONE:
         seen[count].node, seen[count].leaving, seen[count].arriving = here.preceding, here.width, 0
         count += 1
-    for i in range(count):
-        there = mesh.nodes[seen[i].node]
-        seen[i].length = distance(mesh.frame, here.x, here.y, there.x, there.y)
+    for sighting in seen[:count]:
+        sighting.length = distance(eye, point(mesh.nodes[sighting.node].at))
     return count
 
 
 @inner
-def in_sight(gates: Records, a: Records, b: Records) -> bool:
+def in_sight(gates: Records, start: Records, finish: Records) -> bool:
     """Whether the line between two locations is free and meets no vertex."""
-    if a.triangle == b.triangle:
+    if start.triangle == finish.triangle:
         return True
-    side = NONE
-    for corner in range(3 * a.triangle, 3 * a.triangle + 3):
+    a, b, side = point(start.at), point(finish.at), NONE
+    for corner in range(3 * start.triangle, 3 * start.triangle + 3):
         right, left = gates[corner], gates[next_side(corner)]
-        if (
-            orientation(a.x, a.y, b.x, b.y, right.x, right.y)
-            < 0
-            < orientation(a.x, a.y, b.x, b.y, left.x, left.y)
-        ):
+        if orientation(a, b, point(right.at)) < 0 < orientation(a, b, point(left.at)):
             side = right.left
-    while side != NONE and side // 3 != b.triangle:
+    while side != NONE and side // 3 != finish.triangle:
         gate = gates[side]
-        turn = orientation(a.x, a.y, b.x, b.y, gate.x, gate.y)
+        turn = orientation(a, b, point(gate.at))
         if turn == 0:
             return False
         side = gate.right if turn > 0 else gate.left

@@ -6,11 +6,12 @@ With landmarks it reads stored edges instead, and has a better heuristic.
 
 import numpy as np
 
-from planner.geometry.predicates import Bools
-from planner.routing.compiling import inner, integer
+from planner.geometry.predicates import Bools, Point
+from planner.routing.compiling import Records, inner, integer, point
 from planner.routing.index.landmarks import Landmarks, aim, lower_bound, stored_edges
-from planner.routing.mesh import NONE, Mesh, Records
-from planner.routing.sight import STRAIGHT, distance, is_tangent, seen_from_node
+from planner.routing.mesh import NONE, Mesh
+from planner.routing.points import distance
+from planner.routing.sight import STRAIGHT, is_tangent, seen_from_node
 from planner.routing.workspace import Workspace, pop, push
 
 
@@ -21,11 +22,10 @@ def search(
     work: Workspace,
     near_start: Records,
     near_finish: Records,
-    x: float,
-    y: float,
+    finish: Point,
     stop: Bools,
 ) -> float:
-    """The length from the start to the finish at (x, y), leaving the path in `work.route`."""
+    """The length from the start to the finish, leaving the path in `work.route`."""
     visits, to_finish, queue = work.visits, work.to_finish, work.queue
     for sighting in near_finish:
         to_finish[sighting.node] = sighting.length
@@ -47,7 +47,7 @@ def search(
             if visit.g + to_finish[sighting.node] < best:
                 best, last = visit.g + to_finish[sighting.node], sighting.node
             if is_tangent(there, sighting.arriving):
-                h = distance(mesh.frame, there.x, there.y, x, y)
+                h = distance(point(there.at), finish)
                 if guided:
                     h = max(h, lower_bound(landmarks, sighting.node, work.target))
                 queued = push(queue, queued, sighting.node, visit.g + h)

@@ -5,16 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Floats, Ints
-from planner.routing.compiling import inner, record
-from planner.routing.mesh import NONE, Mesh, Records
+from planner.routing.compiling import Records, inner, record
+from planner.routing.mesh import NONE, Mesh
 
-# An open wedge of sight, about to enter a side.
-WEDGE = record(right_x="f8", right_y="f8", left_x="f8", left_y="f8", side="i8")
 # A node in sight: how far it is, and the angles at which the line leaves and arrives. From an
 # end, `bound` is the least that a path this way could measure.
 SIGHTING = record(length="f8", bound="f8", leaving="f4", arriving="f4", node="i8")
-# A point strictly inside a free triangle, which stands for an end.
-LOCATION = record(x="f8", y="f8", triangle="i8")
 # A triangle that an end touches, and whether some location stands for its sector.
 CONTACT = record(triangle="i4", served="?")
 VISIT = record(g="f8", arriving="f4", parent="i4")
@@ -35,10 +31,10 @@ class Queue(NamedTuple):
 class Workspace(NamedTuple):
     """Between queries, `visits.g`, `to_finish` and `to_hub` are infinite and the queue is empty."""
 
-    wedges: Records  # WEDGE
+    wedges: Records  # open wedges of sight, each about to enter a side
     contacts: Records  # CONTACT
-    starts: Records  # LOCATION
-    finishes: Records  # LOCATION
+    starts: Records  # *locations*: points strictly inside free triangles, which stand for an end
+    finishes: Records
     near_start: Records  # SIGHTING
     near_finish: Records  # SIGHTING
     near_node: Records  # SIGHTING, from the node being expanded
@@ -57,15 +53,15 @@ def new_queue(nodes: int) -> Queue:
 
 
 def new_workspace(mesh: Mesh) -> Workspace:
-    count = len(mesh.nodes) + 2
-    sightings = 3 * count + 3 * MAX_LOCATIONS
+    count, locations = len(mesh.nodes) + 2, min(MAX_LOCATIONS, len(mesh.region) + 4)
+    sightings, xy = 3 * count + 3 * locations, ("f8", (mesh.dimension,))
     visits = np.zeros(count, VISIT)
     visits["g"] = np.inf
     return Workspace(
-        wedges=np.empty(len(mesh.region) + 4, WEDGE),
-        contacts=np.empty(MAX_LOCATIONS, CONTACT),
-        starts=np.empty(MAX_LOCATIONS, LOCATION),
-        finishes=np.empty(MAX_LOCATIONS, LOCATION),
+        wedges=np.empty(len(mesh.region) + 4, record(right=xy, left=xy, side="i8")),
+        contacts=np.empty(locations, CONTACT),
+        starts=np.empty(locations, record(at=xy, triangle="i8")),
+        finishes=np.empty(locations, record(at=xy, triangle="i8")),
         near_start=np.empty(sightings, SIGHTING),
         near_finish=np.empty(sightings, SIGHTING),
         near_node=np.empty(sightings, SIGHTING),
@@ -74,7 +70,7 @@ def new_workspace(mesh: Mesh) -> Workspace:
         to_hub=np.full(count, np.inf),
         touched=np.empty(count, np.int32),
         queue=new_queue(len(mesh.nodes)),
-        route=np.empty(2 * count, np.int32),
+        route=np.full(2 * count, NONE, np.int32),
         target=np.empty((2, LANDMARKS)),
         counters=np.zeros(1, COUNTERS),
     )

@@ -1,7 +1,7 @@
 """Cutting a rectangular region out of a scene."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -11,11 +11,15 @@ from planner.geometry.shapes import Shape, geometry_of
 from planner.scene.conversion import shapes_of
 
 
-def crop(shapes: Sequence[Shape], region: Any, lonlat: bool) -> tuple[Shape, ...]:
-    """The shapes within (west, south, east, north), and that box as their boundary.
+class Cut(NamedTuple):
+    """What a scene was cut out of."""
 
-    A path must stay in the box, as nothing is known of what lies beyond it.
-    """
+    box: tuple[float, float, float, float]
+    shapes: tuple[Shape, ...]
+
+
+def box_of(region: Any, lonlat: bool) -> tuple[float, float, float, float]:
+    """(west, south, east, north), with east past 180 if it lies across the antimeridian."""
     try:
         west, south, east, north = map(
             float, region.split(",") if isinstance(region, str) else region
@@ -27,6 +31,17 @@ def crop(shapes: Sequence[Shape], region: Any, lonlat: bool) -> tuple[Shape, ...
         raise InputError(
             f"the region {quote(region)} is not a box; write W,S,E,N, such as -12,48,4,61"
         )
+    if lonlat:
+        return west, max(south, -90), min(east, west + 360), min(north, 90)
+    return west, south, east, north
+
+
+def crop(shapes: Sequence[Shape], region: Any, lonlat: bool) -> tuple[Shape, ...]:
+    """The shapes within a region, and its box as their boundary.
+
+    A path must stay in the box, as nothing is known of what lies beyond it.
+    """
+    west, south, east, north = box_of(region, lonlat)
     box = shapely.box(west, south, east, north)
     # Cutting a little outside leaves the true crossings with the box for merging to find.
     wider = box.buffer(1e-6 * (east - west + north - south), join_style="mitre")

@@ -4,19 +4,30 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+import shapely
+
 from planner.errors import InputError, quote
+from planner.geometry.earth.maps import LONLAT
 from planner.geometry.predicates import XY
-from planner.geometry.shapes import MAX_COORDINATE, MAX_VERTICES, Shape
+from planner.geometry.shapes import (
+    MAX_COORDINATE,
+    MAX_VERTICES,
+    Role,
+    Shape,
+    geometry_of,
+    polygons_of,
+)
 from planner.immutable import Immutable, frozen
+from planner.notebook import Displayed
 from planner.scene.conversion import Points, Shapes, points_of, shapes_of
-from planner.scene.cropping import crop
+from planner.scene.cropping import Cut, box_of, crop
 from planner.scene.domain import Domain
 from planner.scene.picture import Picture
-from planner.scene.systems import LONLAT, crs_in, crs_name, is_geographic
+from planner.scene.systems import crs_in, crs_name, is_geographic, title_of
 from planner.text import optional_text
 
 
-class Scene(Immutable):
+class Scene(Immutable, Displayed):
     """Obstacles, walls and an optional boundary, with a start and one or more finishes.
 
     A scene cannot be changed: `replace` makes another. Shapes may be shapely geometries, objects
@@ -38,6 +49,7 @@ class Scene(Immutable):
     """
 
     picture: Picture | None = None  # if it was read from one
+    cut: Cut | None = None  # if it is `within` another
 
     start: XY | None
     finishes: tuple[XY, ...]
@@ -81,6 +93,9 @@ class Scene(Immutable):
     def replace(
         self,
         *,
+        obstacles: Shapes | None = None,
+        walls: Shapes | None = None,
+        boundary: Shapes | None = None,
         start: Points | None = None,
         finish: Points | None = None,
         clearance: float | None = None,
@@ -88,9 +103,12 @@ class Scene(Immutable):
         title: str | None = None,
         rules: Mapping[str, Any] | None = None,
     ) -> "Scene":
-        """The same shapes with something else changed. What is left out stays as it is.
+        """The same scene with something changed. What is left out stays as it is.
 
         Args:
+            obstacles: Other obstacles; () for none.
+            walls: Other walls; () for none.
+            boundary: Another boundary; () for none.
             start: Another start.
             finish: Another finish, or several.
             clearance: Another clearance.
@@ -98,7 +116,32 @@ class Scene(Immutable):
             title: Another title; "" for none.
             rules: Other defaults for `trace`.
         """
-        return self._with(**_checked(start, finish, clearance, unit, title, rules))
+        if crs_in([obstacles, walls, boundary, start, finish], self.crs) != self.crs:
+            raise InputError("the data is on the Earth, and the scene is planar; make a new Scene")
+        changes = _checked(start, finish, clearance, unit, title, rules)
+        given: dict[Role, Any] = {"obstacle": obstacles, "wall": walls, "boundary": boundary}
+        if roles := [role for role, shapes in given.items() if shapes is not None]:
+            kept = [shape for shape in self.shapes if shape.role not in roles]
+            new = [shape for role in roles for shape in shapes_of(given[role], role)]
+            shapes = sorted(kept + new, key=lambda shape: list(given).index(shape.role))
+            changes |= {"shapes": _locked(shapes), "picture": None, "cut": None}
+        return self._with(**changes)
+
+    @property
+    def obstacles(self) -> list[Any]:
+        """Shapely polygons, as they were drawn."""
+        return list(polygons_of([shape for shape in self.shapes if shape.role == "obstacle"]))
+
+    @property
+    def walls(self) -> list[Any]:
+        """Shapely lines."""
+        return [geometry_of(shape) for shape in self.shapes if shape.role == "wall"]
+
+    @property
+    def boundary(self) -> Any:
+        """A shapely polygon or multipolygon, or None."""
+        areas = [geometry_of(shape) for shape in self.shapes if shape.role == "boundary"]
+        return shapely.union_all(areas) if len(areas) > 1 else next(iter(areas), None)
 
     def within(self, region: Sequence[float] | str) -> "Scene":
         """The part of the scene inside a box, which becomes its boundary.
@@ -106,7 +149,17 @@ class Scene(Immutable):
         Args:
             region: (west, south, east, north), in the scene's own coordinates.
         """
-        return self._with(shapes=_locked(crop(self.shapes, region, is_geographic(self.crs))))
+        lonlat = is_geographic(self.crs)
+        shapes = _locked(crop(self.shapes, region, lonlat))
+        return self._with(shapes=shapes, cut=Cut(box_of(region, lonlat), self.shapes))
+
+    def without_ends(self) -> "Scene":
+        """The same shapes, for paths that have ends of their own."""
+        return self._with(start=None, finishes=()) if self.given_ends else self
+
+    def uncut(self) -> "Scene":
+        """The scene as it was before `within`."""
+        return self._with(shapes=self.cut.shapes, cut=None) if self.cut else self
 
     def redrawn(self, shapes: Sequence[Shape]) -> "Scene":
         """The same scene with other shapes."""
@@ -127,7 +180,7 @@ class Scene(Immutable):
     @property
     def coordinates(self) -> str:
         """`planar`, `lonlat`, or the name of the coordinate reference system."""
-        return {None: "planar", LONLAT: "lonlat"}.get(self.crs, str(self.crs))
+        return {None: "planar", LONLAT: "lonlat"}.get(self.crs) or title_of(str(self.crs))
 
     @property
     def given_ends(self) -> tuple[XY, ...]:

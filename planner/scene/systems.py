@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from planner.errors import InputError, quote
-
-LONLAT = "OGC:CRS84"
+from planner.geometry.earth.maps import LONLAT, read_crs
 
 
 def crs_name(crs: Any) -> str:
@@ -29,10 +28,11 @@ def crs_in(data: Iterable[Any], given: str | None) -> str | None:
     return names[0] if names else None
 
 
+def title_of(crs: str) -> str:
+    """A system's code, or the name within its definition."""
+    return crs.split('"')[1] if crs.count('"') > 1 else crs
+
+
 def is_geographic(crs: str | None) -> bool:
     """Whether x is a longitude in degrees."""
-    if crs in (None, LONLAT):
-        return crs == LONLAT
-    from planner.geometry.earth.frame import read_crs  # pyproj is slow to import
-
-    return read_crs(str(crs)) == (None, 1)
+    return crs is not None and read_crs(crs) == (None, 1)

@@ -11,14 +11,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from planner.geometry.free_space import FreeSpace, merge, tolerance_of
-from planner.geometry.predicates import XY, Bools, Ints, dot, turns
+from planner.geometry.predicates import Bools, Ints, Point, dot, turns
 from planner.visibility.edge_index import EdgeIndex
 
 
 class VisibilityGraph:
     """Nodes are the corners of `space`, then the given points that stand clear of all outlines."""
 
-    def __init__(self, space: FreeSpace, points: Sequence[XY]) -> None:
+    def __init__(self, space: FreeSpace, points: Sequence[Point]) -> None:
         pins = np.array(points).reshape(-1, 2)
         tolerance = space.tolerance or tolerance_of(pins)
         space = merge(space.outlines(), bounded=space.bounded, tolerance=tolerance, pins=pins)

@@ -51,6 +51,8 @@ def find_ends(maze: Maze, markers: Sequence[Marker]) -> Ends:
     if len(marked) == 2:
         if len(doors) == 2 and len(candidates) == 4:
             return unsettled("it has two markers, and two openings elsewhere")
+        if marked[0].colour == marked[1].colour and _is_trivial(maze, *marked):
+            return unsettled("its two markers are side by side, so they are likely one mark")
         return settled(marked, "it has two markers")
     if len(doors) == 2:
         elsewhere = {m.colour for m in markers if not _is_by_a_door(m, doors, maze)}

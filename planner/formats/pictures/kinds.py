@@ -4,16 +4,16 @@ import re
 
 from planner.errors import InputError
 from planner.formats.files import first_character
-from planner.formats.scenes.texts import is_wkt
+from planner.formats.scenes.documents import is_wkt
+from planner.formats.scenes.gis import gis_suffix
 
 
 def picture_kind(data: bytes) -> str | None:
-    """svg, map, robot, raster, or text (which may be a maze). None for JSON or WKT."""
-    if data.startswith((b"%PDF", b"PK\x03")):
+    """svg, map, robot, raster, or text (which may be a maze). None for a file of shapes."""
+    if data.startswith(b"%PDF"):
         raise InputError("this kind of file is not read; save it as GeoJSON, SVG or PNG")
-    gis = b"\0\0\x27\x0a", b"SQLite format", b"fgb"
-    if data.startswith(gis) or b"<kml" in data[:500]:
-        raise InputError("this GIS format is not read; convert it to GeoJSON with ogr2ogr or QGIS")
+    if gis_suffix(data):
+        return None
     if data.startswith(b"\xff\xd8\xff"):
         return "raster"
     if (first := first_character(data)) in (b"{", b"[", b"\x1e", b"") or is_wkt(data):

@@ -62,7 +62,7 @@ def _colour_numbers(pixels: Pixels, coloured: Bools) -> np.ndarray:
 
 
 def merged(markers: list[Marker]) -> list[Marker]:
-    """The largest part of a drawing stands for it all. Red and green are never one drawing."""
+    """The largest part of a drawing or a word stands for it all. Red and green are never one."""
     kept: list[Marker] = []
     for marker in sorted(markers, key=lambda marker: -marker.area):
         if not any(_is_part_of(marker, other) for other in kept):
@@ -74,7 +74,8 @@ def _is_part_of(small: Marker, large: Marker) -> bool:
     if {small.colour, large.colour} == {"red", "green"} and small.area > large.area / 3:
         return False
     apart = np.abs(np.subtract(small.centre, large.centre)).max()
-    return bool(apart <= (small.size + large.size) / 2 + large.size / 4)
+    is_lettering = small.colour == large.colour and large.area < 0.6 * large.size**2
+    return bool(apart <= (small.size + large.size) / 2 + large.size * (1 if is_lettering else 0.25))
 
 
 def symbols(walls: Bools, largest: float) -> tuple[masks.Pieces, np.ndarray]:

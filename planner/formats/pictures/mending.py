@@ -12,14 +12,15 @@ from planner.formats.pictures.tones import LAX_LEVEL, Shading
 from planner.geometry.predicates import Bools, Floats, Ints
 
 _THIN = 3.5  # pixels; thicker walls are never smoothed away
+_PALE_LEVELS = LAX_LEVEL, 0.2
 _FEWEST_TILES = 40
 _MOST_CUTS = 0.3  # if a larger share of the faint lines cuts the floor, they are only ruling
 
 
 def mended(maze: Maze, shading: Shading) -> Bools:
     """The maze's walls without specks, and with their cracks and faint stretches closed."""
-    if maze.wall_width < _THIN < maze.corridor:
-        maze = _with_pale_strokes(maze, shading)
+    for level in _PALE_LEVELS if maze.wall_width < _THIN else ():
+        maze = _with_pale_strokes(maze, shading, level)
     parts = masks.pieces(maze.walls)
     walls = parts.mask(parts.sizes >= min(maze.corridor / 5, maze.wall_width + 1))
     doubtful = _cracks(walls, maze) & ~_around_the_doors(maze, maze.corridor / 8)
@@ -49,16 +50,24 @@ def joined_tiles(shading: Shading) -> Bools | None:
     return None
 
 
-def _with_pale_strokes(maze: Maze, shading: Shading) -> Maze:
-    """A pencil's line comes and goes. Its pale parts count if they join it up and shut nothing."""
-    inked = shading.walls(LAX_LEVEL) & shading.hairlines() & masks.grown(maze.inside)
+def _with_pale_strokes(maze: Maze, shading: Shading, level: float) -> Maze:
+    """A pencil's line comes and goes, and so does one that was shrunk to less than a pixel.
+
+    Its pale parts count if they join it up and shut nothing.
+    """
+    if (pieces := len(masks.pieces(maze.walls).areas)) < 3:
+        return maze
+    inked = shading.walls(level) & masks.grown(maze.inside)
+    if maze.corridor > _THIN:  # in a wider corridor, what is pale and broad is a shadow
+        inked &= shading.hairlines()
     walls = masks.reached(inked | maze.walls, maze.walls, corners=True)
-    if len(masks.pieces(walls).areas) > 0.8 * len(masks.pieces(maze.walls).areas):
+    if len(masks.pieces(walls).areas) > 0.8 * pieces:
         return maze
     fuller = find_maze(walls)
     if not (fuller and fuller.is_maze and fuller.connected > maze.connected - 0.01):
         return maze
-    return maze if len(fuller.openings) < min(len(maze.openings), 2) else fuller
+    before, after = len(maze.openings), len(fuller.openings)
+    return fuller if min(before, 2) <= after <= max(before, 2) else maze
 
 
 def _cracks(walls: Bools, maze: Maze) -> Bools:

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+from scipy import ndimage
 
 from planner.errors import InputError
 from planner.formats.pictures import masks
@@ -55,9 +56,8 @@ def read_text_maze(text: str, hints: Hints) -> tuple[Picture, Interpretation]:
         )
         if len(starts) == len({place.what for place in finishes}) == 1:
             ends = Ends((*starts, *finishes), ends.candidates, "its letters name them")
-    if maze and not (
-        maze.has_outer_wall and all(masks.value_at(maze.inside, p.at) for p in letters)
-    ):
+    is_inside = maze and all(masks.value_at(maze.inside, place.at) for place in letters)
+    if maze and not (maze.has_outer_wall and (is_inside or maze.enclosed > 0.9)):
         maze = replace(maze, has_margin=False)  # all that is typed is part of it
     if not (maze and maze.has_margin):
         blocked = blocked | titles[:, None]  # or a title's line would be a way round
@@ -122,7 +122,10 @@ def _letters(cells: np.ndarray, blocked: Bools) -> list[Place]:
     lone_stop = np.count_nonzero(cells == ".") == 1 and np.count_nonzero(cells == " ") > _RARE
     floors = " 0" if lone_stop else " 0."
     rare = [s for s, count in zip(signs.tolist(), counts) if count <= _RARE and s not in floors]
-    y, x = np.nonzero(np.isin(cells, rare) & ~blocked)
+    # Three in a row are a word or an arrow, and mark no cell.
+    written = ~blocked & ~np.isin(cells, [*floors, *signs[counts > 3 * _RARE]])
+    words = ndimage.binary_opening(written, np.ones((1, 3)))
+    y, x = np.nonzero(np.isin(cells, rare) & ~blocked & ~words)
     return [
         Place((i + 0.5, j + 0.5), f"the letter '{cells[j, i]}'")
         for i, j in zip(x.tolist(), y.tolist())

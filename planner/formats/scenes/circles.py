@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from planner.errors import InputError, quote
+from planner.geometry.earth.gnomonic import travelled
+from planner.geometry.earth.maps import Map
 from planner.geometry.predicates import XY
 from planner.geometry.shapes import MAX_COORDINATE, Shape
 
@@ -30,11 +32,9 @@ def circle(centre: XY, radius: float, crs: str | None, name: str) -> Shape:
         return Shape("obstacle", (ring,), name)
     if radius > _LARGEST_ON_EARTH:
         raise InputError(f"{name}: the radius is past the limit of {_LARGEST_ON_EARTH:,} m")
-    from planner.geometry.earth.frame import Earth  # pyproj is slow to import
-
-    earth = Earth(crs, [], np.array([centre]), 1e-6, 0)
-    middle = np.repeat(earth.to_plane(np.array([centre])), _SIDES, 0)
-    ring = earth.to_file(earth.travel(middle, angles, np.full(_SIDES, reach)))
+    earth = Map(crs, [], np.array([centre]))
+    middle = np.repeat(earth.directions(np.array([centre])), _SIDES, 0)
+    ring = earth.to_file(travelled(middle, angles, np.full(_SIDES, reach)))
     if earth.geographic:  # it may lie across the antimeridian
         ring[:, 0] -= 360 * np.round((ring[:, 0] - centre[0]) / 360)
         if np.abs(ring[:, 0] - centre[0]).max() > 90:

@@ -3,20 +3,27 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from planner.errors import InputError, quote
+from planner.geometry.earth.maps import LONLAT, read_crs
 from planner.geometry.predicates import Floats, norm
-from planner.scene.systems import LONLAT, crs_name
+from planner.scene.systems import crs_name, title_of
 
 _FARTHEST_COPY = 720  # a web map repeats the world as it is panned
-# A PROJ string could name a file to read, so only codes and plain names pass.
+# A PROJ string could name a file to read, so only codes, names and plain definitions pass.
 _PLAIN_NAME = re.compile(r"[\w:.,/ ()-]{1,200}")
+_DEFINITION = re.compile(r"(PROJCR?S|GEO[GD]CR?S|COMPD_CS|COMPOUNDCRS)\[.{1,20000}", re.S)
+_NAMES_A_FILE = re.compile(r"EXTENSION|PARAMETERFILE|REMARK|PROJ[ -]", re.I)
+_HAIR = 1e-6  # by which a map of the world may miss 180
 
 
-def crs_of(document: Mapping[str, Any], told: str | None, xy: Floats) -> str | None:
+def crs_of(
+    document: Mapping[str, Any], told: str | None, xy: Floats, assume: str | None = None
+) -> str | None:
     """The coordinate reference system, or None for a plane. `told` is a flag or a setting."""
     if told:
         return LONLAT if told == "lonlat" else None
@@ -24,11 +31,13 @@ def crs_of(document: Mapping[str, Any], told: str | None, xy: Floats) -> str | N
         return _named(document["crs"])
     if not len(xy) or (np.abs(xy) > [_FARTHEST_COPY, 90]).any():
         return None
+    low, high = xy.min(0), xy.max(0)
+    if assume or np.abs([low[0] + 180, high[0] - 180]).max() < _HAIR:
+        return None if assume == "planar" else LONLAT
     # Float noise, as in 0.30000000000000004, is not a sign of a map.
     precise = bool((np.abs(xy - np.round(xy, 2)) > 1e-12).any())
-    low, high = xy.min(0), xy.max(0)
     remote = bool(norm((low + high) / 2) > 10 * norm(high - low))
-    is_a_copy = bool((np.abs(xy[:, 0]) > 180).any())
+    is_a_copy = bool((np.abs(xy[:, 0]) > 180 + _HAIR).any())
     if is_a_copy and not (precise and remote):
         return None
     if precise == remote and not is_a_copy:
@@ -47,12 +56,39 @@ def crs_beside(crs: str | None, xy: Floats) -> str | None:
     return LONLAT if crs and not (np.abs(xy) > [_FARTHEST_COPY, 90]).any() else crs
 
 
+def reprojected(xy: Floats, source: str, target: str) -> Floats:
+    """Points in another system. Those that are NaN stay so."""
+    if source == target:
+        return xy
+    moved = np.column_stack(_transformer(source, target).transform(*xy.T))
+    for lost in xy[np.isfinite(xy).all(1) & ~np.isfinite(moved).all(1)][:1].tolist():
+        raise InputError(
+            f"{lost} in {title_of(source)} has no place in {title_of(target)}; check the "
+            "coordinate system, or cut out the region first"
+        )
+    return np.where(np.isfinite(moved), moved, np.nan)
+
+
+@cache
+def _transformer(source: str, target: str) -> Any:
+    import pyproj  # slow to import
+
+    for name in source, target:
+        read_crs(name)  # refuses what is no map of the Earth
+    return pyproj.Transformer.from_crs(source, target, always_xy=True)
+
+
+def _is_safe(name: str) -> bool:
+    defined = _DEFINITION.fullmatch(name) and not _NAMES_A_FILE.search(name)
+    return bool(defined or _PLAIN_NAME.fullmatch(name))
+
+
 def _named(member: Any) -> str:
     properties = member.get("properties") if isinstance(member, Mapping) else None
     name = member
     if isinstance(properties, Mapping):
         name = f"EPSG:{properties['code']}" if "code" in properties else properties.get("name")
-    if not isinstance(name, str) or not _PLAIN_NAME.fullmatch(name):
+    if not isinstance(name, str) or not _is_safe(name):
         raise InputError(
             f'the "crs" member {quote(member)} names no system; use `coordinates="planar"` or '
             '`coordinates="lonlat"`'
@@ -68,8 +104,8 @@ def crs_member(crs: str) -> dict[str, Any]:
 
         name = ""
         with suppress(pyproj.exceptions.CRSError):
-            name = ":".join(pyproj.CRS(crs).to_authority() or ())
-    if not name:
+            name = ":".join(pyproj.CRS(crs).to_authority() or [pyproj.CRS(crs).to_wkt()])
+    if not _is_safe(name):
         raise InputError(
             f"GeoJSON has no way to name the system {quote(crs)}; make the scene in one that has a "
             "code, such as EPSG:32632"

@@ -9,7 +9,7 @@ from planner.formats.files import contents_of
 from planner.formats.loading import loads
 from planner.formats.pictures.kinds import picture_kind
 from planner.formats.scenes import geojson
-from planner.formats.scenes.texts import document_of
+from planner.formats.scenes.documents import document_of
 from planner.scene import Scene
 from planner.scene.conversion import simple_parts
 

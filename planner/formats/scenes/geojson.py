@@ -1,6 +1,7 @@
 """Scenes and paths as GeoJSON."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,19 +13,24 @@ from planner.formats.scenes.circles import circle, radius_of
 from planner.formats.scenes.coordinates import crs_beside, crs_member, crs_of
 from planner.formats.scenes.layers import Layer
 from planner.formats.settings import read_settings, rules_member, settings_member
+from planner.geometry.earth.maps import LONLAT
 from planner.geometry.predicates import XY
-from planner.geometry.shapes import Shape, vertices_of
+from planner.geometry.shapes import Shape, against_the_right_hand, reversed_rings, vertices_of
 from planner.scene import Path, Scene
 from planner.scene.conversion import points_of, shape_of, simple_parts
-from planner.scene.systems import LONLAT
 from planner.text import text_of
 
 ROLES = ("obstacle", "boundary", "passage", "start", "finish", "path")
+_REVERSED = "reversed"  # the property that lists the rings which were drawn the other way round
 _SYNONYMS = {"goal": "finish", "end": "finish", "wall": "obstacle"}
 
 
 def read_layer(
-    document: Any, coordinates: str | None = None, inside: bool = False, beside: Scene | None = None
+    document: Any,
+    coordinates: str | None = None,
+    inside: bool = False,
+    beside: Scene | None = None,
+    assume: str | None = None,
 ) -> Layer:
     """`coordinates` overrides the file. A layer that names none follows the scene `beside` it."""
     shapes: list[Shape] = []
@@ -56,7 +62,9 @@ def read_layer(
                 drawn.append(shape_of(kind, part, role or usual, name))
         if properties.get("fence") is True:
             drawn = [shape._replace(is_fence=shape.role == "wall") for shape in drawn]
-        shapes += _labelled(drawn, properties.get("labels"), name)
+        drawn = _labelled(drawn, properties.get("labels"), name)
+        turned = re.findall(r"\d{1,7}", str(properties.get(_REVERSED, "")))
+        shapes += [reversed_rings(shape, set(map(int, turned))) for shape in drawn]
     start, finishes = _ends(points)
     settings = read_settings(document)
     spots = np.array([spot for found in points.values() for spot, _ in found]).reshape(-1, 2)
@@ -66,7 +74,7 @@ def read_layer(
     if beside and not told and document.get("crs") is None:
         crs = crs_beside(beside.crs, xy)
     else:
-        crs = crs_of(document, told, xy)
+        crs = crs_of(document, told, xy, assume)
     if inside and not any(shape.role == "boundary" for shape in shapes):
         raise InputError("`inside=True` needs a polygon with no role, as the area to stay in")
     shapes += [circle(centre, radius, crs, name) for centre, radius, name in circles]
@@ -197,10 +205,26 @@ def collection(scene: Scene, members: Sequence[Any]) -> dict[str, Any]:
     return {"type": "FeatureCollection", **crs, "planner": settings, "features": list(members)}
 
 
+def paths_document(
+    scene: Scene, paths: Sequence[tuple[Path, Mapping[str, Any]]], scale: float
+) -> dict[str, Any]:
+    """Paths with the user's properties, and their lengths divided by a scale."""
+    members = []
+    for path, given in paths:
+        own = {f"input_{k}" if k.lower() in ("role", "length") else k: v for k, v in given.items()}
+        members.append(
+            feature(path.__geo_interface__, **own, role="path", length=path.length / scale)
+        )
+    return collection(scene, members)
+
+
 def scene_document(scene: Scene, path: Path | None = None) -> dict[str, Any]:
     """The scene, with a path if there is one. Reading it back gives the same scene."""
     members = []
-    for shape in scene.shapes:
+    for drawn in scene.shapes:
+        # RFC 7946 wants shells anticlockwise and holes clockwise. Letters follow the drawn order.
+        turned = against_the_right_hand(drawn)
+        shape = reversed_rings(drawn, turned)
         if shape.role == "wall":
             geometry = {"type": "LineString", "coordinates": shape.rings[0].tolist()}
         else:
@@ -209,7 +233,8 @@ def scene_document(scene: Scene, path: Path | None = None) -> dict[str, Any]:
         labels = {"labels": list(shape.labels)} if shape.labels else {}
         role = "boundary" if shape.role == "boundary" else "obstacle"
         fence = {"fence": True} if shape.is_fence else {}
-        members.append(feature(geometry, role=role, **labels, **fence))
+        order = {_REVERSED: ",".join(map(str, sorted(turned)))} if turned else {}
+        members.append(feature(geometry, role=role, **labels, **fence, **order))
     for role, ends in ("start", [scene.start] if scene.start else []), ("finish", scene.finishes):
         members += [feature({"type": "Point", "coordinates": list(end)}, role=role) for end in ends]
     if path:

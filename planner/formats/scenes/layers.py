@@ -7,6 +7,8 @@ import numpy as np
 import shapely
 
 from planner.errors import InputError
+from planner.formats.scenes.coordinates import reprojected
+from planner.geometry.earth.longitudes import run_on
 from planner.geometry.predicates import Floats, norm
 from planner.geometry.shapes import Shape, geometry_of
 from planner.scene import Scene
@@ -37,23 +39,13 @@ class Layer(NamedTuple):
 
 
 def _reprojected(shapes: list[Shape], source: str, target: str) -> Iterator[Shape]:
-    import pyproj  # slow to import
-
-    from planner.geometry.earth.frame import read_crs
-    from planner.geometry.earth.longitudes import run_on
-
-    for name in source, target:
-        read_crs(name)  # refuses what is no map of the Earth
-    transformer = pyproj.Transformer.from_crs(source, target, always_xy=True)
     wraps = is_geographic(target)
 
     def moved(ring: Floats, shape: Shape) -> Floats:
         line = ring if shape.role == "wall" else np.vstack([ring, ring[0]])
         step = norm(np.ptp(shape.rings[0], axis=0)) / _PIECES or 1
         fine = shapely.get_coordinates(shapely.segmentize(shapely.linestrings(line), step))
-        xy = np.column_stack(transformer.transform(*fine[: len(fine) + len(ring) - len(line)].T))
-        if not np.isfinite(xy).all():
-            raise InputError(f"{shape.name} has no place in {target}; cut out the region first")
+        xy = reprojected(fine[: len(fine) + len(ring) - len(line)], source, target)
         return run_on(xy) if wraps else xy
 
     for shape in shapes:

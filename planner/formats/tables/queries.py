@@ -2,16 +2,20 @@
 
 import logging
 import math
-from collections.abc import Sequence
-from itertools import chain, product
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from planner.errors import InputError, about
-from planner.formats.files import FilePath, first_character, parse_json, read_bytes
+from planner.formats.files import FilePath, first_character, read_bytes
 from planner.formats.scenes import geojson
-from planner.formats.scenes.coordinates import crs_of
+from planner.formats.scenes.coordinates import crs_of, reprojected
+from planner.formats.scenes.documents import document_of, is_wkt, source_of
+from planner.formats.scenes.gis import gis_suffix
+from planner.formats.tables import coordinate_columns
+from planner.formats.tables.coordinate_columns import Pair
 from planner.formats.tables.numerals import Numerals
 from planner.formats.tables.spreadsheets import (
     Table,
@@ -21,17 +25,14 @@ from planner.formats.tables.spreadsheets import (
     read_table,
     sound,
 )
+from planner.geometry.earth.maps import LONLAT
 from planner.geometry.predicates import Floats
-from planner.geometry.shapes import MAX_COORDINATE
+from planner.geometry.shapes import MAX_COORDINATE, vertices_of
 from planner.scene import Scene
 from planner.scene.conversion import points_of, simple_parts
+from planner.scene.systems import crs_name, is_geographic
 
-_PLAIN = {"x": ("x", "easting"), "y": ("y", "northing")}
-_DEGREES = {"x": ("lon", "lng", "long", "longitude"), "y": ("lat", "latitude")}
-_ENDS = {
-    "start": ("start", "from", "origin", "1"),
-    "finish": ("finish", "goal", "end", "to", "destination", "2"),
-}
+_TRIP = "start_x", "start_y", "finish_x", "finish_y"
 _MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 _NAMES = ("name", "label", "id", "point", "place")
 
@@ -39,40 +40,125 @@ _NAMES = ("name", "label", "id", "point", "place")
 class Queries(NamedTuple):
     header: list[str]
     rows: list[list[str]]
-    ends: Floats  # (n, 4); NaN where a cell is empty
+    ends: Floats  # (n, 4), in the scene's coordinates; NaN where a cell is empty
 
 
-def _axes(lonlat: bool) -> dict[str, tuple[str, ...]]:
-    """The headings for x and y. A table may have both kinds, so the scene's kind comes first."""
-    first, second = (_DEGREES, _PLAIN) if lonlat else (_PLAIN, _DEGREES)
-    return {axis: first[axis] + second[axis] for axis in "xy"}
+class _Located:
+    """A table of places. It may give them in degrees, as x and y, or both ways."""
+
+    def __init__(
+        self,
+        data: bytes,
+        choose: Callable[[list[Pair]], list[Pair]],
+        columns: Sequence[str],
+        encoding: str | None,
+    ) -> None:
+        def wanted(keys: list[str]) -> dict[str, Sequence[str]]:
+            spellings: dict[str, Sequence[str]] = {"name": _NAMES} if len(columns) == 2 else {}
+            pairs = coordinate_columns.pairs_among(keys)
+            for in_degrees, mark in (True, "°"), (False, ""):
+                chosen = choose([pair for pair in pairs if pair.in_degrees == in_degrees])
+                found = (key for pair in chosen for key in pair[:2])
+                spellings |= {column + mark: [key] for column, key in zip(columns, found)}
+            return spellings
+
+        expected = "the columns " + ", ".join(["name"] * (len(columns) == 2) + list(columns))
+        table = read_table(data, wanted, lambda found: len(found) > 1, expected, encoding=encoding)
+        self.table, self._columns = _without_totals(table), columns
+        self.only_degrees = columns[0] not in table.columns
+
+    def places_in(self, scene: Scene, crs: str | None) -> tuple[list[int], Floats]:
+        """The columns that suit the scene, or the table's own `crs`; and their numbers."""
+        has_degrees = f"{self._columns[0]}°" in self.table.columns
+        in_degrees = self.only_degrees or (has_degrees and is_geographic(crs or scene.crs))
+        places = [self.table.columns[column + "°" * in_degrees] for column in self._columns]
+        xy = _numbers(self.table, places, self._columns)
+        if in_degrees and not crs and not (np.abs(xy) > 360).any():
+            crs = None if is_geographic(scene.crs) else LONLAT
+        return places, _in_scene(xy.reshape(-1, 2), crs, scene).reshape(xy.shape)
 
 
-def read_queries(file: FilePath, lonlat: bool = False, encoding: str | None = None) -> Queries:
-    wanted = {
-        f"{end}_{axis}": [key for b, a in product(words, _ENDS[end]) for key in (a + b, b + a)]
-        for end, (axis, words) in product(_ENDS, _axes(lonlat).items())
-    }
-    with about(file):
-        table = read_table(
-            read_bytes(file),
-            wanted,
-            lambda found: len(found) == 4,
-            "the columns " + ", ".join(wanted),
-            encoding=encoding,
+def _in_scene(xy: Floats, crs: str | None, scene: Scene) -> Floats:
+    if crs and scene.crs:
+        return reprojected(xy, crs_name(crs), scene.crs)
+    drawn = np.abs(vertices_of(scene.shapes))
+    if crs and (crs != LONLAT or (len(drawn) and drawn.max(1).min() > 1000)):
+        raise InputError(
+            "the points are on the Earth, and the scene names no coordinate system; export the "
+            "scene with its system"
         )
-        table = _without_totals(table)
-        ends = _coordinates(table, list(wanted))
-    named = {place: column for column, place in table.columns.items()}
-    header = [named.get(i, heading) for i, heading in enumerate(table.header)]
-    kept = [
-        i
-        for i, heading in enumerate(header)
-        if heading or any(cells[i] for _, cells in table.lines)
-    ]
-    return Queries(
-        [header[i] for i in kept], [[cells[i] for i in kept] for _, cells in table.lines], ends
-    )
+    return xy
+
+
+class TripTable:
+    def __init__(self, file: FilePath, encoding: str | None = None) -> None:
+        self._file = file
+        with about(file):
+            self._located = _Located(read_bytes(file), coordinate_columns.of_trips, _TRIP, encoding)
+        self.in_degrees = self._located.only_degrees
+
+    def queries(self, scene: Scene, crs: str | None = None) -> Queries:
+        with about(self._file):
+            places, ends = self._located.places_in(scene, crs)
+        table, named = self._located.table, dict(zip(places, _TRIP))
+        header = [
+            named.get(i) or ("input_" * (heading in _TRIP) + heading)
+            for i, heading in enumerate(table.header)
+        ]
+        rows = [cells for _, cells in table.lines]
+        kept = [i for i, heading in enumerate(header) if heading or any(row[i] for row in rows)]
+        return Queries([header[i] for i in kept], [[row[i] for i in kept] for row in rows], ends)
+
+
+class PointFile:
+    """Named points, from a table or a file of shapes. One with no name gets its number."""
+
+    def __init__(self, file: FilePath, encoding: str | None = None) -> None:
+        self._file, self._located = file, None
+        with about(file):
+            source = source_of(file)
+            data = read_bytes(source.file)
+            is_a_workbook = data.startswith(b"PK") and b"xl/" in data
+            is_shapes = first_character(data) in b"{\x1e" or gis_suffix(data) or is_wkt(data)
+            if is_shapes and not is_a_workbook:
+                self._features = _point_features(document := document_of(data, source))
+                self._crs = crs_of(document, None, np.empty((0, 2)))
+                self.in_degrees = self._crs == LONLAT and "planner" not in document
+            else:
+                self._located = _Located(data, coordinate_columns.of_points, "xy", encoding)
+                self.in_degrees = self._located.only_degrees
+
+    def points(self, scene: Scene, crs: str | None = None) -> tuple[list[str], Floats]:
+        with about(self._file):
+            if self._located:
+                names, xy = _point_rows(self._located, scene, crs)
+            else:
+                names = [name for name, _ in self._features]
+                xy = np.array([spot for _, spot in self._features]).reshape(-1, 2)
+                xy = _in_scene(xy, crs or (self._crs if scene.crs else None), scene)
+            if not names:
+                raise InputError("there are no points in it")
+        return [name or str(i) for i, name in enumerate(names, 1)], xy
+
+
+def _point_rows(located: _Located, scene: Scene, crs: str | None) -> tuple[list[str], Floats]:
+    table, (_, xy) = located.table, located.places_in(scene, crs)
+    for i in np.flatnonzero(np.isnan(xy).any(1))[:1]:
+        raise InputError(f"line {table.lines[i][0]} lacks x or y; fill it in, or delete the line")
+    for other in sorted(set(range(len(table.header))) - set(table.columns.values())):
+        if table.header[other]:
+            table.columns.setdefault("name", other)
+    # A date can be a point's name.
+    return [table.cell(list(map(str, cells)), "name") for _, cells in table.lines], xy
+
+
+def _point_features(document: Any) -> list[tuple[str, Sequence[float]]]:
+    found: list[tuple[str, Sequence[float]]] = []
+    for where, properties, geometry in geojson.features(document):
+        name = next((str(properties[key]) for key in (*_NAMES, "role") if key in properties), "")
+        spots = [part for kind, part in simple_parts(geometry, where) if kind == "Point"]
+        found += [(name, xy) for xy in points_of(spots, where)]
+    return found
 
 
 def _without_totals(table: Table) -> Table:
@@ -83,20 +169,17 @@ def _without_totals(table: Table) -> Table:
     return table._replace(lines=lines)
 
 
-def _coordinates(table: Table, columns: Sequence[str]) -> Floats:
+def _numbers(table: Table, places: Sequence[int], names: Sequence[str]) -> Floats:
     """The numbers in some columns, whose cells are rewritten in the plain form."""
-    places = [table.columns[column] for column in columns]
     numerals = Numerals((cells[i] for _, cells in table.lines for i in places), table.delimiter)
-    xy = np.full((len(table.lines), len(columns)), np.nan)
+    xy = np.full((len(table.lines), len(places)), np.nan)
     for row, (number, cells) in zip(xy, table.lines):
         for k, i in enumerate(places):
             if cells[i] != "#N/A" and sound(cells[i]).strip().lower() not in _MISSING:
-                cells[i] = numerals.read(cells[i], f"line {number}, {columns[k]}")
+                cells[i] = numerals.read(cells[i], f"line {number}, {names[k]}")
                 row[k] = value = float(cells[i])
                 if abs(value) > MAX_COORDINATE:
-                    raise InputError(
-                        f"line {number}, {columns[k]}: the limit is {MAX_COORDINATE:g}"
-                    )
+                    raise InputError(f"line {number}, {names[k]}: the limit is {MAX_COORDINATE:g}")
     return xy
 
 
@@ -116,69 +199,13 @@ def routes_bytes(queries: Queries, added: dict[str, Any]) -> bytes:
     )
 
 
-def read_points(
-    file: FilePath, lonlat: bool = False, encoding: str | None = None
-) -> tuple[list[str], Floats, str | None]:
-    """Names, places and any stated system, from a table or GeoJSON. No name means a number."""
-    with about(file):
-        data, crs = read_bytes(file), None
-        if first_character(data) == b"{":
-            found = _point_features(document := parse_json(data))
-            crs = crs_of(document, None, np.empty((0, 2)))
-        else:
-            found = _point_rows(data, lonlat, encoding)
-        if not found:
-            raise InputError("there are no points in it")
-    return (
-        [name or str(i) for i, (name, _) in enumerate(found, 1)],
-        np.array([xy for _, xy in found]),
-        crs,
-    )
-
-
-def check_same_system(crs: str | None, scene: Scene) -> None:
-    if crs and scene.crs and crs.rpartition(":")[2] != scene.crs.rpartition(":")[2]:
-        raise InputError(
-            f"the points are in {crs} and the scene is in {scene.crs}; export both in one system"
-        )
-
-
-def _point_rows(
-    data: bytes, lonlat: bool, encoding: str | None
-) -> list[tuple[str, Sequence[float]]]:
-    table = read_table(
-        data,
-        {"name": _NAMES, **_axes(lonlat)},
-        lambda found: set(found) >= {"x", "y"},
-        "the columns name, x, y",
-        encoding=encoding,
-    )
-    table = _without_totals(table)
-    xy = _coordinates(table, "xy")
-    for i in np.flatnonzero(np.isnan(xy).any(1))[:1]:
-        raise InputError(f"line {table.lines[i][0]} lacks x or y; fill it in, or delete the line")
-    for other in sorted(set(range(len(table.header))) - set(table.columns.values())):
-        if table.header[other]:
-            table.columns.setdefault("name", other)
-    # A date can be a point's name.
-    names = (table.cell(list(map(str, cells)), "name") for _, cells in table.lines)
-    return list(zip(names, xy.tolist()))
-
-
-def _point_features(document: Any) -> list[tuple[str, Sequence[float]]]:
-    found: list[tuple[str, Sequence[float]]] = []
-    for where, properties, geometry in geojson.features(document):
-        name = next((str(properties[key]) for key in (*_NAMES, "role") if key in properties), "")
-        spots = [part for kind, part in simple_parts(geometry, where) if kind == "Point"]
-        found += [(name, xy) for xy in points_of(spots, where)]
-    return found
-
-
-def matrix_bytes(names: Sequence[str], lengths: Floats, statuses: Sequence[str]) -> bytes:
-    """A square table. A status column follows only if some point needs one."""
+def matrix_bytes(
+    names: Sequence[str], columns: Sequence[str], lengths: Floats, statuses: Sequence[str]
+) -> bytes:
+    """A status column follows only if some row's point needs one."""
     extra = any(status != "ok" for status in statuses)
     rows = (
         [name, *map(length_cell, row.tolist()), *[status] * extra]
         for name, row, status in zip(names, lengths, statuses)
     )
-    return csv_bytes(chain([["name", *names, *["status"] * extra]], rows))
+    return csv_bytes(chain([["name", *columns, *["status"] * extra]], rows))

@@ -37,6 +37,7 @@ _TOTAL = re.compile(
 )
 
 Line = tuple[int, list[str]]
+Spellings = Mapping[str, Collection[str]]
 
 
 class Table(NamedTuple):
@@ -72,7 +73,7 @@ def heading_key(heading: str) -> str:
 
 def read_table(
     data: bytes,
-    wanted: Mapping[str, Collection[str]],
+    wanted: Spellings | Callable[[list[str]], Spellings],
     enough: Callable[[Collection[str]], bool],
     expected: str,
     *,
@@ -81,8 +82,8 @@ def read_table(
 ) -> Table:
     """The rows under the first header that has `enough` of the wanted columns, from CSV or xlsx.
 
-    `wanted` gives each column's spellings, best first. `expected` describes the header. In a
-    `ragged` table, a note may have more cells than the header.
+    `wanted` gives each column's spellings, best first, or finds them among a row's keys.
+    `expected` describes the header. In a `ragged` table, a note may have more cells than that.
     """
     for delimiter, lines in readings(data, encoding):
         above: list[Line] = []
@@ -90,7 +91,7 @@ def read_table(
             keys = list(map(heading_key, header))
             found = {
                 column: key
-                for column, spellings in wanted.items()
+                for column, spellings in (wanted(keys) if callable(wanted) else wanted).items()
                 for key in reversed(list(spellings))
                 if key in keys
             }

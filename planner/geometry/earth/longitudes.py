@@ -1,23 +1,38 @@
 """Making longitudes run on across the antimeridian, so that shapes merge as on a flat sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
 
+from planner.errors import InputError
+from planner.geometry.earth.sphere import directions, enclosing_cap
 from planner.geometry.predicates import Floats
-from planner.geometry.shapes import Shape
+from planner.geometry.shapes import Shape, points_along
+
+_REGION = np.radians(60)  # the radius of the largest shape that is not taken to wrap the globe
 
 
-def readings(shapes: Sequence[Shape]) -> Iterator[list[Shape]]:
-    """What an edge from 179 to -179 can mean, the likelier first.
+def as_meant(shape: Shape) -> Shape:
+    """An edge from 179 to -179 goes the long way, by the standard.
 
-    By the standard it goes the long way. The other reading serves when that one would wrap the
-    globe, or when a ring makes no sense but as a circle round a pole.
+    It is taken the short way if the ring would otherwise cross itself, or if a shape that wraps
+    the globe then becomes one region of it.
     """
-    jumps = [_jumps(shape) for shape in shapes]
-    yield [_short_way(s) if jump and _circles_a_pole(s) else s for s, jump in zip(shapes, jumps)]
-    yield [_short_way(s) if jump else s for s, jump in zip(shapes, jumps)]
+    if not _jumps(shape):
+        return shape
+    short = _short_way(shape)
+    if (_is_sound(short) and not _is_sound(shape)) or (_is_regional(short) > _is_regional(shape)):
+        return short
+    return shape
+
+
+def _is_sound(shape: Shape) -> bool:
+    return shape.role == "wall" or bool(shapely.polygons(shape.rings[0]).is_valid)
+
+
+def _is_regional(shape: Shape) -> bool:
+    return enclosing_cap(directions(points_along([shape])))[1] <= _REGION
 
 
 def _jumps(shape: Shape) -> bool:
@@ -31,12 +46,6 @@ def _jumps(shape: Shape) -> bool:
 def run_on(ring: Floats) -> Floats:
     turns = np.cumsum(np.round(np.diff(ring[:, 0], prepend=ring[0, 0]) / 360))
     return ring - turns[:, None] * [360, 0]
-
-
-def _circles_a_pole(shape: Shape) -> bool:
-    shell = shape.rings[0]
-    winds = run_on(np.vstack([shell, shell[0]]))[-1, 0] != shell[0, 0]
-    return shape.role != "wall" and bool(winds) and not shapely.polygons(shell).is_valid
 
 
 def _short_way(shape: Shape) -> Shape:
@@ -62,6 +71,9 @@ def side_by_side(shapes: Sequence[Shape], points: Floats) -> tuple[list[Shape], 
     low, high = np.concatenate([np.reshape(spans, (-1, 2)), points[:, [0, 0]]]).T
     if not len(low):
         return [], -180.0
+    for shape, span in zip(shapes, high - low):
+        if span > 360 + 1e-6 and shape.role == "boundary":
+            raise InputError(f"{shape.name} goes more than once round the Earth; make it narrower")
     order = np.argsort(low % 360)
     begins = np.concatenate([low[order] % 360, low[order] % 360 + 360])
     reached = np.maximum.accumulate(begins + np.tile((high - low)[order], 2))

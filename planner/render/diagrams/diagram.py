@@ -7,6 +7,7 @@ from importlib import import_module, util
 from typing import Any, ClassVar, NamedTuple
 
 from planner.errors import InputError
+from planner.geometry.predicates import Floats
 from planner.problems import Exercise, Lesson
 from planner.render.document import Block
 from planner.render.page.flow import PAPERS, Paper
@@ -86,6 +87,10 @@ class Diagram(ABC):
     @abstractmethod
     def route(self, a: Point, b: Point) -> Polyline:
         """Where the edge from a to b is drawn."""
+
+    def in_data(self, millimetres: Floats) -> Floats:
+        """Places in the picture, in the problem's own coordinates if it has any."""
+        return millimetres * [1, -1]
 
     @staticmethod
     def limits(exercise: Any) -> list[tuple[int, int, str]]:

@@ -108,9 +108,15 @@ class SceneDiagram(Diagram):
             self.height / 2,
         ]
 
+    def _in_plane(self, millimetres: Floats) -> Floats:
+        offset = (millimetres - [self.width / 2, self.height / 2]) * [1, self._up]
+        return self._centre + offset / self._scale
+
+    def in_data(self, millimetres: Floats) -> Floats:
+        return self.lettered.domain.surface.to_file(self._in_plane(millimetres))
+
     def _is_free(self, text: Text) -> bool:
-        offset = np.array([text.x - self.width / 2, self._up * (text.y - self.height / 2)])
-        return self.lettered.graph.space.contains(self._centre + offset / self._scale)
+        return self.lettered.graph.space.contains(self._in_plane(np.array([text.x, text.y])))
 
     def _place_letters(self) -> list[Graphic]:
         lettered, placer = self.lettered, self._placer

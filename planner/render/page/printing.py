@@ -48,14 +48,23 @@ class _Graphics(Artist):
         self.page = page
 
     def draw(self, renderer: Any) -> None:
-        per_mm = renderer.points_to_pixels(1) / MM_PER_POINT
-        to_device = Affine2D().translate(0, -self.page.height).scale(per_mm, -per_mm)
-        for graphic in self.page.graphics:
-            pen = renderer.new_gc()
-            pen.set_joinstyle("round")
-            pen.set_capstyle("round")
-            _draw(graphic, renderer, pen, to_device)
-            pen.restore()
+        top = self.page.height * renderer.points_to_pixels(1) / MM_PER_POINT
+        draw_graphics(renderer, self.page.graphics, 0, top)
+
+
+def draw_graphics(
+    renderer: Any, graphics: Iterable[Graphic], left: float, top: float, clip: Any = None
+) -> None:
+    """`left` and `top` are where their origin is, in the renderer's pixels."""
+    per_mm = renderer.points_to_pixels(1) / MM_PER_POINT
+    to_device = Affine2D().scale(per_mm, -per_mm).translate(left, top)
+    for graphic in graphics:
+        pen = renderer.new_gc()
+        pen.set_joinstyle("round")
+        pen.set_capstyle("round")
+        pen.set_clip_rectangle(clip)
+        _draw(graphic, renderer, pen, to_device)
+        pen.restore()
 
 
 def _draw(graphic: Graphic, renderer: Any, pen: Any, to_device: Any) -> None:

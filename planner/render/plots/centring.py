@@ -29,7 +29,8 @@ def centre_line(scene: Scene, path: Path) -> Floats | None:
     if scene.crs:
         raise InputError("`centred=True` is for mazes and plans, not for scenes on the Earth")
     picture = scene.picture or _as_picture(scene, path)
-    blocked, line = np.asarray(picture.blocked), picture.to_pixels(np.array(path.points))
+    line = picture.to_pixels(np.array(path.points))
+    blocked = np.asarray(picture.blocked) | _fences(picture, scene, line)
     corridor = picture.corridor or min(masks.width_of(~blocked, blocked), max(blocked.shape) / 8)
     # A coarser grid is quicker, but may close a narrow way.
     for coarseness in sorted({max(1, int(corridor / 2 / _HALF_WIDTH)), 1}, reverse=True):
@@ -39,6 +40,15 @@ def centre_line(scene: Scene, path: Path) -> Floats | None:
             if middle is not None:
                 return picture.to_scene(middle * coarseness)
     return None
+
+
+def _fences(picture: Picture, scene: Scene, line: Floats) -> Bools:
+    """Their pixels, but for those beside the line. It could otherwise go round the outside."""
+    canvas = Image.new("L", np.shape(picture.blocked)[::-1])
+    for fence in (shape.rings[0] for shape in scene.shapes if shape.is_fence):
+        ImageDraw.Draw(canvas).line(np.floor(picture.to_pixels(fence)).ravel().tolist(), 1, 1)
+    ImageDraw.Draw(canvas).line(np.floor(line).ravel().tolist(), 0, 3)
+    return np.asarray(canvas) > 0
 
 
 def _as_picture(scene: Scene, path: Path) -> Picture:

@@ -1,38 +1,62 @@
 """The coordinates in which a scene is plotted."""
 
-from typing import TYPE_CHECKING, cast
+from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from planner.geometry.predicates import Floats
-from planner.scene import Scene
+from planner.render.silhouette import Silhouette, silhouette
+from planner.scene.domain import Domain
 
-if TYPE_CHECKING:
-    from planner.geometry.earth.frame import Earth
+Box = tuple[float, float, float, float]  # west, south, east, north
 
 
 class Chart:
-    """A flat scene is plotted in its own coordinates."""
+    """The scene's own coordinates. Those of the Earth are in `earth_charts`."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, y_down: bool = False) -> None:
+        self._y_down = y_down
 
-    def of_file(self, xy: Floats) -> Floats:
+    def points(self, xy: Floats) -> Floats:
         return xy
 
-    def of_line(self, line: Floats) -> Floats:
-        """A polyline in the solvers' plane."""
-        return line
+    def to_file(self, xy: Floats) -> Floats:
+        return xy
 
-    def finish(self, ax: Axes) -> None:
+    def lines(self, lines: list[Floats]) -> list[Floats]:
+        """Polylines, cut where they leave the chart."""
+        return lines
+
+    def areas(self, rings: list[Floats]) -> list[Floats]:
+        """Rings that wind round the same places."""
+        return rings
+
+    def silhouette(self, domain: Domain, space: Any, frame: Floats) -> Silhouette:
+        """One of the domain's free spaces. Outside a boundary, `frame` is shaded too."""
+        return silhouette(space, frame)
+
+    def show(self, ax: Axes, xy: Floats) -> None:
+        """Fit the view to some of the chart's points."""
+        (left, bottom), (right, top) = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
+        ax.set(xlim=(left, right), ylim=(top, bottom) if ax.yaxis_inverted() else (bottom, top))
+
+    def finish(self, ax: Axes, marks: Floats, unit: str | None) -> None:
+        """Set up axes that were empty. No label is to cover the `marks`."""
         ax.set_aspect("equal")
-        if self.scene.y_down:
+        if self._y_down:
             ax.yaxis.set_inverted(True)
 
 
-def chart_of(scene: Scene) -> Chart:
-    if scene.domain.flat:
-        return Chart(scene)
-    from planner.render.plots.earth_charts import earth_chart  # loads pyproj
+def with_gaps(lines: list[Floats]) -> Floats:
+    """Polylines as one, which matplotlib breaks at each NaN."""
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([gap[:0], *(part for line in lines for part in (line, gap))])[:-1]
 
-    return earth_chart(scene, cast("Earth", scene.domain.surface))
+
+def grown(xy: Floats, share: float) -> Floats:
+    """Two corners of the box round some points, with a margin, and never very thin."""
+    low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
+    size = float((high - low).max()) or 1
+    half = np.maximum((high - low) / 2 + share * size, 0.25 * size)
+    return (low + high) / 2 + np.array([-half, half])

@@ -1,197 +1,254 @@
-"""A scene and its path on matplotlib Axes."""
+"""`plot`: a problem and its paths on matplotlib Axes."""
 
+from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection
-from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.path import Path as Outline
 
 from planner.errors import InputError
 from planner.geometry.predicates import Floats
-from planner.geometry.shapes import vertices_of
-from planner.render.page.fonts import FAMILY, families
-from planner.render.page.palette import CURRENT, FAINT, INK, MARGIN_TINT, OBSTACLE, PAPER, PATH
-from planner.render.page.printing import figure_bytes, house_style
-from planner.render.plots.centring import CENTRED, centre_line
-from planner.render.plots.chart import Chart, chart_of
-from planner.render.silhouette import silhouette
+from planner.geometry.shapes import points_along
+from planner.problems import Lesson
+from planner.problems.sight import visible as visible_from
+from planner.render.plots import earth_charts, path_layers, scene_layers
+from planner.render.plots.centring import centre_line
+from planner.render.plots.chart import Chart, grown
+from planner.render.plots.field import draw_field
+from planner.render.plots.on_diagram import plot_diagram
+from planner.render.plots.path_layers import Paths, Route, routes_of
+from planner.render.plots.styles import Layer, Style, style_of
 from planner.scene import Path, Scene
-from planner.visibility import VisibilityGraph
+from planner.scene.conversion import points_of
+from planner.scene.cropping import box_of
+from planner.scene.systems import is_geographic
+from planner.scene.units import metres_in
 
-MAX_GRAPH_CORNERS = 1500
+_HUGE = 5000  # vertices of a scene whose view is fitted to a route that crosses only a part
+_charts: WeakKeyDictionary[Axes, Chart] = WeakKeyDictionary()  # of the axes that planner made
 
 
 def plot(
-    scene: Scene,
-    path: Path | None = None,
+    problem: Any,
+    path: Paths = None,
     *,
     ax: Axes | None = None,
-    graph: bool = False,
+    obstacles: Layer = True,
+    ends: Layer = True,
+    clearance: Layer = True,
+    vertices: Layer = False,
+    lengths: Layer = False,
+    graph: Layer = False,
+    field: Layer = False,
+    visible: Any = None,
     centred: bool = False,
+    step: int | None = None,
+    view: str | Sequence[float] | None = None,
+    unit: str | None = None,
+    legend: Layer | None = None,
+    **line: Any,
 ) -> Axes:
-    """Draw a scene and a path. Returns the Axes.
+    """Draw a problem and its paths. Returns the Axes.
+
+    Each layer is True, False, or a dict of matplotlib keywords.
 
     Args:
-        scene: What to draw.
-        path: What `solve` returns.
-        ax: The Axes to draw on. Without them, a new pyplot figure is made.
-        graph: Whether to draw the visibility graph too.
+        problem: A Scene, Graph, Grid or Lesson; or a Path, to draw it in the problem it came from.
+        path: What `solve` returns, a list of those, or a dict of them by label.
+        ax: The Axes to draw on, in the scene's own coordinates or in cartopy's projection. Without
+            them a new pyplot figure is made, and a large part of the Earth is projected.
+        obstacles: The layer of obstacles, walls and what lies outside the boundary.
+        ends: The layer of starts, finishes and waypoints.
+        clearance: The layer of the band that the scene's clearance blocks.
+        vertices: The layer of the letters that a lesson gives the vertices.
+        lengths: The layer of the legs' lengths.
+        graph: The layer of the visibility graph.
+        field: The layer of the distance to the nearest finish. `levels` sets its contours.
+        visible: A point, to shade what it sees; or what `planner.visible` returns.
         centred: Whether to draw the same route down the middle of the corridors.
+        step: The step of a Lesson, from 0; by default the last.
+        view: "scene", "route" or (west, south, east, north). By default, a huge scene shows the
+            route, and axes that hold a plot already keep their view.
+        unit: m, km or nmi, for lengths on the Earth.
+        legend: The layer of the legend, which by default is there if paths have labels.
+        line: matplotlib's keywords for the lines. A list gives each path its own value.
     """
-    if not isinstance(scene, Scene):
-        raise InputError("plot draws a Scene; for a graph or a grid, use planner.worksheet")
+    if isinstance(problem, Path) and path is None:
+        problem, path = problem.problem or Scene(crs=problem.crs), problem
+    if step is not None and not isinstance(problem, Lesson):
+        raise InputError("`step=` is for a Lesson; plot what `planner.trace` returns")
+    routes = routes_of(path, line, follow_cycle=ax is not None and ax not in _charts)
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.subplots()[1]
-    chart = chart_of(scene)
-    _draw_obstacles(ax, scene, chart)
-    if graph:
-        lines = [
-            chart.of_line(leg if scene.domain.flat else np.linspace(leg[0], leg[1], 9))
-            for leg in _sight_lines(scene)
-        ]
-        ax.add_collection(
-            LineCollection(
-                lines, colors=FAINT, linewidths=0.4, zorder=1.2, label="Visibility graph"
-            )
-        )
-    ends = chart.of_file(np.array(scene.given_ends).reshape(-1, 2))
-    if path:
-        line = centre_line(scene, path) if centred else chart.of_file(np.array(path.points))
-        if line is None:
-            raise InputError("the corridors are too fine for `centred=True`; leave it out")
-        ax.plot(
-            *line.T,
-            color=PATH,
-            linewidth=2.2,
-            solid_joinstyle="round",
-            zorder=3,
-            label="Shortest route, centred" if centred else "Shortest path",
-        )
-        for moved, tip in zip(path.moved, (line[0], line[-1])):
-            if moved:
-                asked = ends[np.argmin(np.hypot(*(ends - tip).T))]
-                ax.plot(
-                    *np.array([asked, tip]).T, color=PATH, linewidth=1.2, linestyle=":", zorder=3
-                )
-    marker: dict[str, Any] = {
-        "linestyle": "",
-        "color": INK,
-        "markersize": 8,
-        "zorder": 4,
-        "clip_on": False,
+        ax = adopted(pyplot.subplots(layout="constrained")[1])
+    layers = {
+        "obstacles": obstacles,
+        "ends": ends,
+        "clearance": clearance,
+        "vertices": vertices,
+        "lengths": lengths,
+        "graph": graph,
+        "field": field,
     }
-    if scene.start:
-        ax.plot(*ends[0], marker="x", markeredgewidth=2, label="Start", **marker)
-    if scene.finishes:
-        finishes = ends[-len(scene.finishes) :]
-        ax.plot(
-            *finishes.T,
-            marker="o",
-            markerfacecolor=PAPER,
-            markeredgewidth=2,
-            label="Finish",
-            **marker,
+    styles = {name: style for name, x in layers.items() if (style := style_of(x)) is not None}
+    if isinstance(problem, Scene):
+        _ScenePlot(ax, problem, routes, view, unit).draw(styles, visible, centred)
+    elif graph or field or centred or visible is not None or view is not None:
+        raise InputError(
+            "`graph=True`, `field=True`, `centred=True`, `visible=` and `view=` are for scenes; "
+            "leave them out"
         )
-    ax.autoscale_view()
-    chart.finish(ax)
+    else:
+        plot_diagram(ax, problem, routes, step)
+    labelled = "label" in line or hasattr(path, "keys")
+    if (style := style_of(labelled if legend is None else legend)) is not None:
+        ax.legend(**style)
     return ax
 
 
-def _compound(rings: list[Floats], chart: Chart) -> Outline:
-    rings = list(map(chart.of_line, rings))
-    xy = np.concatenate(rings)
-    codes = np.full(len(xy), Outline.LINETO)
-    codes[np.cumsum([0, *map(len, rings[:-1])])] = Outline.MOVETO
-    return Outline(xy, codes)
+def adopted(ax: Axes) -> Axes:
+    """Mark axes as planner's own, on which it chooses the colours and the projection."""
+    _charts[ax] = Chart()
+    return ax
 
 
-def _without_fences(scene: Scene) -> Scene:
-    drawn = [shape for shape in scene.shapes if not shape.is_fence]
-    if len(drawn) == len(scene.shapes) or scene.crs:
-        return scene
-    return Scene(drawn, clearance=scene.clearance)
+def points_on(ax: Axes, xy: Floats) -> Floats:
+    """A scene's points on axes of planner's own."""
+    return _charts[ax].points(xy)
 
 
-def _draw_obstacles(ax: Axes, scene: Scene, chart: Chart) -> None:
-    domain = _without_fences(scene).domain
-    frame = domain.surface.to_plane(vertices_of([s for s in domain.shapes if s.role == "boundary"]))
-    # The finer the scene, the finer its lines, and the darker the shading that replaces them.
-    weight = float(np.clip(25 / np.sqrt(len(domain.bare.tail) + 1), 0.1, 1))
-    shade = OBSTACLE if weight > 0.2 else FAINT
+class _ScenePlot:
+    def __init__(
+        self, ax: Axes, scene: Scene, routes: list[Route], view: Any, unit: str | None
+    ) -> None:
+        metres_in(scene, unit)
+        self.ax, self.scene, self.routes = ax, scene, routes
+        self.unit = unit.strip().lower() if unit else scene.unit
+        self.backdrop, self.is_first = scene_layers.backdrop(scene), not ax.has_data()
+        self.earth = self.backdrop.domain.surface.earth
+        self.ends = np.array(scene.given_ends).reshape(-1, 2)
+        self.marks = np.vstack([self.ends, *(route.path.to_numpy() for route in routes)])
+        self.all = np.vstack([points_along(scene.shapes), self.marks])
+        self.focus, self.margin = self._focus(view)
+        self.chart = self._chart()
 
-    def add(rings: list[Floats], **style: Any) -> None:
-        if rings:
-            outline = _compound(rings, chart)
-            ax.add_collection(PathCollection([outline], **style), autolim=False)
-            ax.update_datalim(outline.vertices)
+    def _focus(self, view: Any) -> tuple[Floats, float | None]:
+        """The points to show, and the margin round them; None leaves that to matplotlib."""
+        scene = self.scene
+        if view is None and self.is_first:
+            huge = scene.vertex_count > _HUGE or (self.earth and self.earth.radius > 1)
+            part = self.routes and _size(self.marks) < (1 if scene.crs else 0.5) * _size(self.all)
+            view = "route" if huge and part else scene.cut and scene.cut.box
+        if view is None or (isinstance(view, str) and view == "scene"):
+            return self.all, None
+        if isinstance(view, str) and view == "route":
+            if not len(self.marks):
+                raise InputError('`view="route"` needs a path or its ends')
+            return self.marks, 0.1
+        box = box_of(view, is_geographic(scene.crs))
+        return scene_layers.rim_of(box), 0.03 if scene.cut and box == scene.cut.box else 0
 
-    if scene.clearance:
-        margin = silhouette(domain.space, within=domain.bare)
-        add(margin.fill, facecolors=MARGIN_TINT, edgecolors="none", zorder=0.9)
-        add(
-            margin.outlines,
-            facecolors="none",
-            edgecolors=CURRENT,
-            linewidths=weight / 2,
-            zorder=0.9,
-        )
-        ax.plot([], [], color=MARGIN_TINT, linewidth=7, label="Clearance")
-    bare = silhouette(domain.bare, frame)
-    add(bare.fill, facecolors=shade, edgecolors="none", zorder=1)
-    add(bare.outlines, facecolors="none", edgecolors=INK, linewidths=weight, zorder=1.5)
-    add(
-        list(bare.walls),
-        facecolors="none",
-        edgecolors=INK,
-        linewidths=max(0.3, 1.8 * weight),
-        zorder=1.5,
-    )
+    def _chart(self) -> Chart:
+        if self.earth is None:
+            return Chart(self.scene.y_down)
+        if hasattr(getattr(self.ax, "projection", None), "project_geometry"):
+            return earth_charts.OnCartopy(self.earth, self.ax)
+        if self.ax not in _charts:
+            return earth_charts.own_chart(self.earth)
+        if self.is_first and len(self.focus):
+            _charts[self.ax] = earth_charts.suitable_chart(self.earth, self.focus)
+        return _charts[self.ax]
+
+    def draw(self, styles: dict[str, Style], visible: Any, centred: bool) -> None:
+        ax, scene, chart = self.ax, self.scene, self.chart
+        self._set_view("obstacles" in styles)
+        if "obstacles" in styles:
+            share = min(1, (_size(self.focus) / (_size(self.all) or 1)) ** 2)
+            scene_layers.draw_obstacles(ax, self.backdrop, chart, styles["obstacles"], share)
+            if scene.cut:
+                scene_layers.draw_box(ax, scene.cut.box, chart)
+        if "clearance" in styles and scene.clearance:
+            scene_layers.draw_clearance(ax, self.backdrop, chart, styles["clearance"])
+        if "graph" in styles:
+            scene_layers.draw_graph(ax, scene, chart, styles["graph"])
+        eye = self._draw_seen(visible)
+        self._draw_routes(centred)
+        if "ends" in styles:
+            path_layers.draw_ends(ax, self._ends(eye), styles["ends"])
+        if "vertices" in styles:
+            scene_layers.draw_letters(ax, self._with_ends(), chart, styles["vertices"])
+        if "field" in styles:
+            image = draw_field(ax, scene, chart, styles["field"], self.unit)
+            if ax in _charts:
+                beside = ax.inset_axes((1.025, 0, 0.025, 1))
+                ax.figure.colorbar(image, beside).set_label(
+                    str(image.get_label()), parse_math=False
+                )
+        for path, _ in self.routes if "lengths" in styles else ():
+            path_layers.draw_lengths(ax, path, chart, self.earth, self.unit, styles["lengths"])
+        if self.is_first:
+            chart.finish(ax, chart.points(self.marks), self.unit)
+
+    def _set_view(self, with_obstacles: bool) -> None:
+        fitted = self.margin is not None
+        xy = self.chart.points(self.focus if with_obstacles or fitted else self.marks)
+        if not len(xy := xy[np.isfinite(xy).all(1)]):
+            return
+        if fitted or (self.earth and self.ax in _charts and self.is_first):
+            self.chart.show(self.ax, xy if self.margin == 0 else grown(xy, self.margin or 0.05))
+        else:
+            self.ax.update_datalim(xy)
+            self.ax.update_datalim(
+                grown(xy, 0) if self.is_first and not np.ptp(xy, 0).all() else xy
+            )
+            self.ax.autoscale_view()
+
+    def _draw_seen(self, visible: Any) -> Floats:
+        """Returns the eye, if that is what was given."""
+        if visible is None:
+            return np.empty((0, 2))
+        is_a_region = getattr(visible, "area", 0) > 0
+        seen = visible if is_a_region else visible_from(self.scene, visible)
+        scene_layers.draw_seen(self.ax, seen, self.chart)
+        return np.array(() if is_a_region else points_of(visible, "the point")).reshape(-1, 2)
+
+    def _draw_routes(self, centred: bool) -> None:
+        for path, style in self.routes:
+            line = centre_line(self.scene, path) if centred else path.to_numpy()
+            if line is None:
+                raise InputError("the corridors are too fine for `centred=True`; leave it out")
+            if centred and style.get("label") == "Shortest path":
+                style = style | {"label": "Shortest route, centred"}
+            drawn = path_layers.draw_line(self.ax, self.chart.lines([line]), style)
+            path_layers.draw_moves(self.ax, path, self.ends, self.chart, drawn.get_color())
+
+    def _ends(self, eye: Floats) -> dict[str, Floats]:
+        """Those of the scene, unless the paths have their own."""
+        scene, paths = self.scene, [route.path for route in self.routes]
+        starts, finishes = [scene.start] if scene.start else [], list(scene.finishes)
+        if any(path.points[0] not in starts and not (path.moved[0] and starts) for path in paths):
+            starts = [path.points[0] for path in paths]
+        if any(
+            path.points[-1] not in finishes and not (path.moved[1] and finishes) for path in paths
+        ):
+            finishes = [path.points[-1] for path in paths]
+        waypoints = [leg.points[0] for path in paths for leg in path.legs[1:]]
+        found: dict[str, Any] = {
+            "Start": starts,
+            "Finish": finishes,
+            "Waypoint": waypoints,
+            "Eye": eye,
+        }
+        return {name: self.chart.points(np.reshape(xy, (-1, 2))) for name, xy in found.items()}
+
+    def _with_ends(self) -> Scene:
+        if (self.scene.start and self.scene.finishes) or not self.routes:
+            return self.scene
+        points = self.routes[0].path.points
+        return self.scene.replace(start=points[0], finish=points[-1])
 
 
-def _sight_lines(scene: Scene) -> Floats:
-    domain = scene.domain
-    if len(domain.space.tail) > MAX_GRAPH_CORNERS:
-        raise InputError(
-            f"the visibility graph of {len(domain.space.tail):,} corners would be a solid blot "
-            f"(the limit is {MAX_GRAPH_CORNERS:,}); plot without it"
-        )
-    graph = VisibilityGraph(
-        domain.space, domain.surface.to_plane(np.array(scene.given_ends).reshape(-1, 2)).tolist()
-    )
-    nodes = np.arange(len(graph.xy))
-    pairs = [
-        (node, other) for node in nodes.tolist() for other in graph.neighbours(node, nodes[node:])
-    ]
-    return graph.xy[np.array(pairs, int).reshape(-1, 2)]
-
-
-def plot_bytes(
-    scene: Scene, path: Path | None, caption: str, kind: str, graph: bool, centred: bool
-) -> bytes:
-    """A finished figure, with a title and a legend."""
-    with house_style():
-        figure = Figure(layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1))
-        ax = plot(scene, path, ax=figure.add_subplot(), graph=graph, centred=centred)
-        tall = float(np.clip(ax.get_data_ratio() * float(ax.get_aspect()), 0.25, 1.25))
-        figure.set_size_inches(8, 7.3 * tall + 1.3)
-        caption += CENTRED * bool(centred and path)
-        title = f"{scene.title}\n{caption}" if scene.title else caption
-        ax.set_title(
-            title,
-            loc="left",
-            fontsize=11,
-            parse_math=False,
-            wrap=True,
-            family=[FAMILY, *families(title.replace("\n", ""))],
-        )
-        ax.tick_params(labelsize=8, color=FAINT)
-        for spine in ax.spines.values():
-            spine.set_edgecolor(FAINT)
-        if ax.get_legend_handles_labels()[0]:
-            figure.legend(loc="outside lower center", ncols=5, frameon=False, fontsize=9)
-        return figure_bytes(figure, kind, 300 if scene.vertex_count > 10_000 else 150)
+def _size(xy: Floats) -> float:
+    return float(np.ptp(xy, axis=0).max()) if len(xy) else 0.0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Bools
+from planner.routing.compiling import compiled
 from planner.routing.index import labelling
 from planner.routing.index.hub_labels import LABEL, NO_LABELS, HubLabels
 from planner.routing.index.hub_order import BRANCH, TALLY, choose_hubs
@@ -38,7 +39,7 @@ def build_index(mesh: Mesh, memory: float, stop: Bools, report: Report) -> Index
     count, work = len(mesh.nodes), new_workspace(mesh)
     most_edges = int(min(memory / 8 / EDGE.itemsize, 4 * (count + 1) ** 2))
     graph = TangentGraph(np.zeros(count + 1, np.int64), np.empty(most_edges, EDGE))
-    if not 0 < 16 * LANDMARKS * count < memory or not fill_graph(mesh, work, graph, stop):
+    if not 0 < 16 * LANDMARKS * count < memory or not compiled(fill_graph)(mesh, work, graph, stop):
         return None
     graph = graph._replace(edges=graph.edges[: graph.first[-1]])
     views = build_views(mesh, memory / 6, stop)
@@ -68,11 +69,11 @@ def _label(graph: TangentGraph, memory: float, stop: Bools, report: Report) -> H
         report(np.log1p(done) / np.log1p(count))  # early hubs cost the most
         random.shuffle(candidates)
         least = 1 + int(_GROWTH * done)
-        found = choose_hubs(
+        found = compiled(choose_hubs)(
             graph, growing, tree, candidates, forest, tallies, chosen, least, _WORN, stop
         )
         hubs = chosen[:found]
-        if not labelling.add_hubs(graph, growing, tree, hubs, stop):
+        if not compiled(labelling.add_hubs)(graph, growing, tree, hubs, stop):
             return None
         candidates = np.setdiff1d(candidates, hubs, assume_unique=True)
 
@@ -80,5 +81,5 @@ def _label(graph: TangentGraph, memory: float, stop: Bools, report: Report) -> H
     packed = HubLabels(
         np.zeros(count + 1, np.int64), np.zeros(total, LABEL), np.zeros(total, np.int32)
     )
-    labelling.pack(growing, tree.queue, packed, np.empty(count, np.int64))
+    compiled(labelling.pack)(growing, tree.queue, packed, np.empty(count, np.int64))
     return packed

@@ -10,8 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Ints
-from planner.routing.compiling import inline, inner, integer, record
-from planner.routing.mesh import NONE, Records
+from planner.routing.compiling import (
+    Records,
+    inline,
+    inner,
+    integer,
+    record,
+    unsigned,
+)
+from planner.routing.mesh import NONE
 from planner.routing.sight import STRAIGHT
 from planner.routing.workspace import Workspace
 
@@ -61,8 +68,8 @@ def _reach_hubs(index: HubLabels, work: Workspace, corner: Records, touched: int
     """Lower `work.to_hub` by way of a corner that the start sees, which is its own hub too."""
     touched = _lower(work, np.uint32(corner.node), corner.length, touched)
     i, end, step, low, high = _taut_run(index.first, corner)
-    while i != end and low <= index.labels[np.uint64(i)].angle <= high:
-        label, i = index.labels[np.uint64(i)], i + step
+    while i != end and low <= index.labels[unsigned(i)].angle <= high:
+        label, i = index.labels[unsigned(i)], i + step
         touched = _lower(work, label.hub, corner.length + label.length, touched)
     return touched
 
@@ -72,7 +79,7 @@ def _lower(work: Workspace, hub: Any, length: float, touched: int) -> int:
     known = work.to_hub[hub]
     work.to_hub[hub] = length if length < known else known
     # Writing first and counting after avoids an unpredictable branch.
-    work.touched[np.uint64(touched)] = hub
+    work.touched[unsigned(touched)] = hub
     return touched + (known == np.inf)
 
 
@@ -84,8 +91,8 @@ def _meet_at_hubs(
     if work.to_hub[corner.node] + corner.length < best:
         best, hub = work.to_hub[corner.node] + corner.length, corner.node
     i, end, step, low, high = _taut_run(index.first, corner)
-    while i != end and low <= index.labels[np.uint64(i)].angle <= high:
-        label, i = index.labels[np.uint64(i)], i + step
+    while i != end and low <= index.labels[unsigned(i)].angle <= high:
+        label, i = index.labels[unsigned(i)], i + step
         total = work.to_hub[label.hub] + label.length + corner.length
         if total < best:
             best, hub = total, integer(label.hub)
@@ -100,14 +107,14 @@ def _first_limit(index: HubLabels, work: Workspace, near_end: Records) -> float:
         least, total = min(least, sighting.bound), total + sighting.bound
         # Nothing waits for this read, so all the runs are fetched from memory at once.
         first = max(_taut_run(index.first, sighting)[0], 0)
-        work.counters[0].read_ahead += index.labels[np.uint64(first)].length
+        work.counters[0].read_ahead += index.labels[unsigned(first)].length
     return least + _FIRST_SHARE * (total / len(near_end) - least) if len(near_end) else 0.0
 
 
 @inline
 def _taut_run(first: Ints, corner: Records) -> tuple[int, int, int, float, float]:
     """Where to begin and end reading a corner's labels, the step, and the angles that are taut."""
-    begin, end = first[np.uint64(corner.node)], first[np.uint64(corner.node + 1)]
+    begin, end = first[unsigned(corner.node)], first[unsigned(corner.node + 1)]
     # Arithmetic in place of branches, which could not be predicted.
     backwards = integer(corner.arriving < STRAIGHT)
     both_ways = (corner.arriving >= STRAIGHT) & (corner.arriving <= 4 - STRAIGHT)

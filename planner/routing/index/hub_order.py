@@ -8,10 +8,16 @@ product; counting descendants alone would favour whatever is next to a root.
 import numpy as np
 
 from planner.geometry.predicates import Bools, Ints
-from planner.routing.compiling import inner, integer, kernel, record
+from planner.routing.compiling import (
+    Records,
+    inner,
+    integer,
+    kernel,
+    record,
+)
 from planner.routing.index.labelling import GrowingLabels, Tree, grow_tree
 from planner.routing.index.tangent_graph import TangentGraph
-from planner.routing.mesh import NONE, Records
+from planner.routing.mesh import NONE
 from planner.routing.workspace import pop, push
 
 # A node's place in a sampled tree. Trees are stored in preorder, so a subtree is `span`

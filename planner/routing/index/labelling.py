@@ -9,10 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Bools, Floats, Ints
-from planner.routing.compiling import inline, inner, integer, kernel, record
+from planner.routing.compiling import (
+    Records,
+    inline,
+    inner,
+    integer,
+    kernel,
+    record,
+    unsigned,
+)
 from planner.routing.index.hub_labels import HubLabels
 from planner.routing.index.tangent_graph import TangentGraph
-from planner.routing.mesh import NONE, Records
+from planner.routing.mesh import NONE
 from planner.routing.sight import STRAIGHT
 from planner.routing.workspace import Queue, new_queue, pop, push
 
@@ -74,8 +82,8 @@ def new_labels(nodes: int, blocks: int) -> GrowingLabels:
 def _is_covered(growing: GrowingLabels, to_hub: Floats, node: int, length: float) -> bool:
     block, left, length = node, growing.sizes[node], length * _AS_SHORT
     while left > 0:
-        begin = np.uint64(block * BLOCK)
-        for i in range(begin, begin + np.uint64(min(left, BLOCK))):
+        begin = unsigned(block * BLOCK)
+        for i in range(begin, begin + unsigned(min(left, BLOCK))):
             if to_hub[growing.hub[i]] + growing.length[i] <= length:
                 return True
         block, left = growing.next_block[block], left - BLOCK

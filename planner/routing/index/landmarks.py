@@ -10,9 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Bools, Floats
-from planner.routing.compiling import inline, inner, integer, kernel
+from planner.routing.compiling import (
+    Records,
+    compiled,
+    inline,
+    inner,
+    integer,
+    kernel,
+    unsigned,
+)
 from planner.routing.index.tangent_graph import EDGE, TangentGraph
-from planner.routing.mesh import Mesh, Records
+from planner.routing.mesh import Mesh
 from planner.routing.sight import SLACK
 from planner.routing.workspace import LANDMARKS, Workspace, pop, push
 
@@ -34,7 +42,7 @@ def place_landmarks(mesh: Mesh, graph: TangentGraph, work: Workspace, stop: Bool
     lengths, nearest = np.zeros((len(region), LANDMARKS)), np.full(len(region), np.inf)
     for column in range(-1, LANDMARKS):  # the first search only finds the rim
         found = np.full(len(region), np.inf)
-        _dijkstra(graph, work, int(merit.argmax()), found, stop)
+        compiled(_dijkstra)(graph, work, int(merit.argmax()), found, stop)
         lengths[:, column] = merit = np.nan_to_num(found, posinf=0)
         if column >= 0:
             merit = nearest = np.minimum(nearest, merit)
@@ -71,7 +79,7 @@ def aim(landmarks: Landmarks, near_finish: Records, target: Floats) -> None:
 def lower_bound(landmarks: Landmarks, node: int, target: Floats) -> float:
     bound = 0.0
     for k in range(LANDMARKS):
-        length = landmarks.lengths[np.uint64(node), k]
+        length = landmarks.lengths[unsigned(node), k]
         bound = max(bound, max(target[0, k] - length, length - target[1, k]))
     return bound
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from planner.geometry.predicates import Bools, Ints
-from planner.routing.compiling import kernel, record
-from planner.routing.mesh import Mesh, Records
+from planner.routing.compiling import Records, kernel, record
+from planner.routing.mesh import Mesh
 from planner.routing.sight import STRAIGHT, is_tangent, seen_from_node
 from planner.routing.workspace import Workspace
 

@@ -8,11 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.geometry.predicates import Bools, Ints
-from planner.routing.compiling import inline, inner, integer, kernel, record
-from planner.routing.mesh import NONE, Mesh, Records, next_side, previous_side, round_apex
+from planner.geometry.predicates import Bools, Ints, Point
+from planner.routing.compiling import (
+    Records,
+    compiled,
+    inline,
+    inner,
+    integer,
+    kernel,
+    point,
+    record,
+    unsigned,
+)
+from planner.routing.mesh import NONE, Mesh, next_side, previous_side, round_apex
 from planner.routing.orientation import orientation
-from planner.routing.sight import STRAIGHT, angle_at, is_tangent
+from planner.routing.sight import STRAIGHT, angle_at, is_out_of_sight, is_tangent
 
 # A wedge from a node, between the rays through the vertices of two gates.
 VIEW = record(node="u4", right="u4", left="u4")
@@ -31,10 +41,11 @@ def build_views(mesh: Mesh, memory: float, stop: Bools) -> Views:
     """NO_VIEWS if they would take more than `memory` bytes."""
     pending, most = np.empty(len(mesh.region) + 2, _PENDING), int(memory // VIEW.itemsize)
     counts = np.zeros(len(mesh.region), np.int64)
-    if not _sweep(mesh, NO_VIEWS, counts, pending, most, stop):
+    sweep = compiled(_sweep)
+    if not sweep(mesh, NO_VIEWS, counts, pending, most, stop):
         return NO_VIEWS
     views = Views(np.concatenate([[0], np.cumsum(counts)]), np.empty(counts.sum(), VIEW))
-    return views if _sweep(mesh, views, np.zeros_like(counts), pending, most, stop) else NO_VIEWS
+    return views if sweep(mesh, views, np.zeros_like(counts), pending, most, stop) else NO_VIEWS
 
 
 @kernel
@@ -48,7 +59,7 @@ def _sweep(
         side, low = integer(here.side), 0.0
         while side != NONE:
             right, left, onward = next_side(side), previous_side(side), round_apex(gates, side)
-            high = here.width if onward == NONE else angle_at(here, gates[left].x, gates[left].y)
+            high = here.width if onward == NONE else angle_at(here, point(gates[left].at))
             _record(views, counts, side, origin, right, left)
             waiting = _follow(pending, waiting, here, gates[right].left, right, left, low, high)
             side, low = onward, high
@@ -57,13 +68,15 @@ def _sweep(
             wedge = pending[waiting]
             side, right, left = integer(wedge.side), integer(wedge.right), integer(wedge.left)
             gate, low, high = gates[side], np.float64(wedge.low), np.float64(wedge.high)
+            if is_out_of_sight(gates, point(here.at), side):
+                continue
             _record(views, counts, side, origin, right, left)
-            if _turn(here, gates[right], gate.x, gate.y) <= 0:
+            if _turn(here, gates[right], point(gate.at)) <= 0:
                 wedge.side, waiting = gate.left, waiting + (gate.left != NONE)
-            elif _turn(here, gates[left], gate.x, gate.y) >= 0:
+            elif _turn(here, gates[left], point(gate.at)) >= 0:
                 wedge.side, waiting = gate.right, waiting + (gate.right != NONE)
             else:
-                angle = angle_at(here, gate.x, gate.y)
+                angle = angle_at(here, point(gate.at))
                 waiting = _follow(pending, waiting, here, gate.right, right, side, low, angle)
                 waiting = _follow(pending, waiting, here, gate.left, side, left, angle, high)
         if most < 0 or stop[0]:
@@ -72,8 +85,8 @@ def _sweep(
 
 
 @inline
-def _turn(here: Records, through: Records, x: float, y: float) -> float:
-    return orientation(here.x, here.y, through.x, through.y, x, y)
+def _turn(here: Records, through: Records, p: Point) -> float:
+    return orientation(point(here.at), point(through.at), p)
 
 
 @inline
@@ -105,11 +118,9 @@ def _follow(
 @inner
 def viewed_from(mesh: Mesh, views: Views, location: Records, seen: Records, count: int) -> int:
     """Add the nodes that a location sees to `seen`, and return how many it then holds."""
-    gates, x, y = mesh.gates, location.x, location.y
+    gates, p = mesh.gates, point(location.at)
     for view in views.wedges[views.first[location.triangle] : views.first[location.triangle + 1]]:
         here = mesh.nodes[view.node]
-        seen[np.uint64(count)].node = view.node
-        count += (_turn(here, gates[view.right], x, y) > 0) & (
-            _turn(here, gates[view.left], x, y) < 0
-        )
+        seen[unsigned(count)].node = view.node
+        count += (_turn(here, gates[view.right], p) > 0) & (_turn(here, gates[view.left], p) < 0)
     return count

@@ -1,14 +1,17 @@
-"""WKT and GeoJSON sequences, as the GeoJSON that they stand for."""
+"""Any file of shapes as the GeoJSON that it stands for. WKT and sequences are read here."""
 
 import json
+import os
 import re
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import shapely
 
 from planner.errors import InputError
-from planner.formats.files import parse_json
-from planner.geometry.shapes import MAX_VERTICES
+from planner.formats.examples import PREFIX, example
+from planner.formats.files import FilePath, check_vertices, parse_json
+from planner.formats.scenes import gis
 
 _KINDS = "(?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION"
 _WKT = re.compile(rf"(?:SRID=([0-9]+);)?\s*(?=(?:{_KINDS})\s*(?:ZM?|M)?\s*(?:\(|EMPTY))", re.I)
@@ -16,12 +19,39 @@ _SEQUENCE = re.compile(r"\x1e|\{[^\n]*\}[ \t\r]*\n\s*\{")
 _MOST_NESTING = 20
 
 
-def document_of(data: bytes) -> Any:
-    """The parsed contents of a file of text that holds a problem."""
+class Source(NamedTuple):
+    """Where some contents came from, and the layer that is wanted of them."""
+
+    file: FilePath = "-"
+    layer: str | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return None if self.file == "-" else Path(self.file)
+
+
+def source_of(name: FilePath, layer: str | None = None) -> Source:
+    """What a name such as `example:puzzle` or `coast.gpkg:land` stands for."""
+    if not isinstance(name, str):
+        return Source(name, layer)
+    if name.startswith(PREFIX):
+        return Source(example(name.removeprefix(PREFIX)), layer)
+    file, _, named = name.rpartition(":")
+    if not os.path.exists(name) and os.path.isfile(file):
+        return Source(file, layer or named)
+    return Source(name, layer)
+
+
+def document_of(data: bytes, source: Source = Source()) -> Any:  # noqa: B008 (it is immutable)
+    if gis.gis_suffix(data):
+        return gis.of_gis_file(data, source.path, source.layer)
+    if source.layer is not None:
+        raise InputError("this kind of file has no layers; leave out `layer=`")
     if is_wkt(data):
         return _of_wkt(_text(data))
     try:
-        return parse_json(data)
+        document = parse_json(data)
+        return gis.of_esri_json(document) if gis.is_esri_json(document) else document
     except InputError:
         if not _SEQUENCE.match(text := _text(data)):
             raise
@@ -37,8 +67,7 @@ def _text(data: bytes) -> str:
 
 
 def _of_sequence(text: str) -> dict[str, Any]:
-    if text.count("[") > 3 * MAX_VERTICES:
-        raise InputError(f"the file holds more than the limit of {MAX_VERTICES:,} vertices")
+    check_vertices(text.count("[") / 3)
     features = []
     records = filter(str.strip, text.split("\x1e" if text[0] == "\x1e" else "\n"))
     for number, record in enumerate(records, 1):
@@ -50,8 +79,7 @@ def _of_sequence(text: str) -> dict[str, Any]:
 
 
 def _of_wkt(text: str) -> dict[str, Any]:
-    if text.count(",") > MAX_VERTICES:
-        raise InputError(f"the file holds more than the limit of {MAX_VERTICES:,} vertices")
+    check_vertices(text.count(","))
     features, systems, depth, lines = [], set(), 0, list[str]()
     for number, line in enumerate(text.splitlines(), 1):
         lines.append(line)
