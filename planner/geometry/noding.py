@@ -15,11 +15,14 @@ import numpy as np
 import shapely
 
 from planner.errors import InputError
-from planner.geometry.predicates import Bools, Floats, Ints, cross, foot, norm, turns
+from planner.geometry.predicates import Bools, Floats, Ints, cross, dot, foot, norm, sure_turns
 
 MAX_CROSSINGS = 2_000_000
 MAX_OVERLAPS = 200_000_000
 _MAX_ROUNDS = 60
+_FEW_EDGES = 2000
+_CROWDED = 30  # times that the edges' boxes cover the scene
+_SECTORS = 180  # of direction
 _NO_PAIRS: Ints = np.empty((0, 2), int)
 
 
@@ -133,13 +136,40 @@ def _too_short(vertices: Floats, ends: Ints, tolerance: float) -> Ints:
 
 def _neighbouring_edges(vertices: Floats, edges: Edges, tolerance: float) -> Iterator[Ints]:
     """Batches of pairs of edges, at least one fresh, whose boxes come within the tolerance."""
-    segments = vertices[edges.ends]
-    boxes = np.stack([segments.min(1) - tolerance, segments.max(1) + tolerance], axis=1)
-    diagonals, fresh = shapely.linestrings(boxes), np.flatnonzero(edges.fresh)
-    for which, second in overlapping_boxes(shapely.STRtree(diagonals), diagonals[fresh]):
-        first = fresh[which]
-        once = (first < second) | ~edges.fresh[second]
-        yield np.column_stack([first[once], second[once]])
+    waiting = np.arange(len(edges.ends))
+    while len(waiting):
+        segments, fresh = vertices[edges.ends[waiting]], edges.fresh[waiting]
+        segments, taken = _upright(segments)
+        # Turning rounds the coordinates, by far less than the tolerance.
+        boxes = np.stack([segments.min(1) - tolerance, segments.max(1) + tolerance], axis=1)
+        diagonals, asking = shapely.linestrings(boxes), taken & (fresh | ~taken.all())
+        numbers = np.flatnonzero(asking)
+        for which, second in overlapping_boxes(shapely.STRtree(diagonals), diagonals[numbers]):
+            first = numbers[which]
+            once = ((first < second) | ~asking[second]) & (fresh[first] | fresh[second])
+            yield waiting[np.column_stack([first[once], second[once]])]
+        waiting = waiting[~taken]
+
+
+def _upright(segments: Floats) -> tuple[Floats, Bools]:
+    """The segments turned to suit some of them, and which those are.
+
+    A long slanted edge has a box that overlaps thousands of others. So while such boxes cover the
+    scene many times over, the edges of their commonest direction are taken apart, and upright.
+    """
+    steps = segments[:, 1] - segments[:, 0]
+    areas, every = np.abs(steps.prod(1)), np.ones(len(steps), bool)
+    scene = np.ptp(segments.reshape(-1, 2), axis=0).prod()
+    if len(steps) < _FEW_EDGES or areas.sum() <= _CROWDED * scene:
+        return segments, every
+    angles = np.arctan2(steps[:, 1], steps[:, 0]) % np.pi
+    sector = (angles * (_SECTORS / np.pi)).astype(int)
+    taken = sector == np.bincount(sector, areas).argmax()
+    if areas[taken].sum() < 2 * scene:
+        return segments, every
+    angle = angles[taken][np.argsort(areas[taken])[np.count_nonzero(taken) * 3 // 4]]
+    along, local = np.array([np.cos(angle), np.sin(angle)]), segments - segments[0, 0]
+    return np.stack([dot(local, along), cross(along, local)], axis=-1), taken
 
 
 def _is_near(points: Floats, segments: Floats, tolerance: float) -> Bools:
@@ -161,10 +191,14 @@ def _snaps(
 
 
 def _crossing(vertices: Floats, ends: Ints, pairs: Ints) -> Ints:
-    """The pairs in which each edge has its ends on opposite sides of the other."""
+    """The pairs in which each edge has its ends on opposite sides of the other.
+
+    No end is near the other edge. So one that floats cannot tell from its line lies beyond it.
+    """
     pairs = np.sort(pairs, axis=1)
     (a, b), (c, d) = vertices[ends[pairs]].transpose(1, 2, 0, 3)
-    return pairs[(turns(a, b, c) * turns(a, b, d) < 0) & (turns(c, d, a) * turns(c, d, b) < 0)]
+    parted = sure_turns(a, b, c) * sure_turns(a, b, d) < 0
+    return pairs[parted & (sure_turns(c, d, a) * sure_turns(c, d, b) < 0)]
 
 
 def _meeting_points(vertices: Floats, edges: Edges, crossings: Ints) -> Floats:

@@ -15,6 +15,7 @@ from planner.geometry.shapes import Shape, polygons_of
 
 OBSTACLE = 1 << 32
 BOUNDARY = -1
+_HEAP, _DEEP = 50, 5  # polygons, and how many of them lie on a typical one
 
 
 class Outlines(NamedTuple):
@@ -68,7 +69,9 @@ def of_shapes(shapes: Sequence[Shape]) -> Outlines:
         polygons[broken] = shapely.make_valid(
             polygons[broken], method="structure", keep_collapsed=False
         )
-        parts.append(of_polygons(shapely.get_parts(polygons), weight, solid_shells=solid))
+        pieces = shapely.get_parts(polygons)
+        pieces = _without_the_buried(pieces) if role == "obstacle" else pieces
+        parts.append(of_polygons(pieces, weight, solid_shells=solid))
         if solid:
             # Repair drops spikes and flat rings, which block a path as walls do.
             rings = [drawn[i].rings for i in broken]
@@ -76,6 +79,30 @@ def of_shapes(shapes: Sequence[Shape]) -> Outlines:
             shells = [shell for shell, *_ in rings]
             parts.append(of_lines([np.vstack([ring, ring[0]]) for ring in shells + flat]))
     return join(*parts)
+
+
+def _without_the_buried(polygons: Any) -> Any:
+    """In a deep heap, one core stands for the polygons that lie well inside the others.
+
+    Their edges would cross each other countless times, to no effect. The heap's outline is still
+    made of the edges that were drawn.
+    """
+    if len(polygons) < _HEAP:
+        return polygons
+    sample = polygons[:: len(polygons) // 200 + 1]
+    depths = np.bincount(
+        shapely.STRtree(polygons).query(shapely.point_on_surface(sample), "within")[0]
+    )
+    if depths.mean() < _DEEP if len(depths) else True:
+        return polygons
+    heap = shapely.union_all(polygons)
+    hair = 1e-6 * np.abs(heap.bounds).max()
+    core = heap.buffer(-hair, join_style="mitre")
+    shapely.prepare(core)
+    cores = shapely.get_parts(core)
+    return np.concatenate(
+        [polygons[~shapely.contains_properly(core, polygons)], cores[~shapely.is_empty(cores)]]
+    )
 
 
 def _is_flat(ring: Floats) -> bool:

@@ -82,6 +82,13 @@ def turns(a: Floats, b: Floats, c: Floats) -> Ints:
     return signs
 
 
+def sure_turns(a: Floats, b: Floats, c: Floats) -> Ints:
+    """`turns` of the binary values, but 0 wherever floats cannot tell."""
+    left, right = (b - a)[:, 0] * (c - a)[:, 1], (b - a)[:, 1] * (c - a)[:, 0]
+    sure = np.abs(left - right) > _ERROR * (np.abs(left) + np.abs(right))
+    return np.sign(left - right).astype(np.int8) * sure
+
+
 def _exact_turns(points: Floats) -> Ints:
     a, b, c = points
     signs = np.zeros(len(a), np.int8)

@@ -77,7 +77,5 @@ def _in_file(seen: Any, domain: Domain, eye: XY) -> Any:
 
     found = shapely.transform(seen, moved)
     if earth and earth.wraps and found.bounds[2] - found.bounds[0] > 1.9 * earth.wraps:
-        raise InputError(
-            "the view takes in a pole; give a smaller radius, or a polar projection"
-        )
+        raise InputError("the view takes in a pole; give a smaller radius, or a polar projection")
     return found if found.is_valid else shapely.make_valid(found, method="structure")

@@ -1,8 +1,9 @@
 """Runs the kernels on one mesh: as plain Python, compiled, or with an index, as the work repays."""
 
+import struct
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -13,16 +14,23 @@ from planner.routing.caching import cache_folder
 from planner.routing.compiling import Records, compiled
 from planner.routing.index.building import NO_INDEX, build_index
 from planner.routing.interpreting import Deadline, as_lists
-from planner.routing.mesh import NONE, Mesh
+from planner.routing.mesh import Mesh
+from planner.routing.pockets import with_pockets
 from planner.routing.point_location import as_places, cell_centres, count_sectors, find_triangles
 from planner.routing.queries import ANSWER, answer
+from planner.routing.tables import Buckets, file_targets, fill_rows
 from planner.routing.workers import cores, run_jobs
-from planner.routing.workspace import Workspace, new_workspace
+from planner.routing.workspace import new_workspace
 
 Progress = Callable[[str, float], None]
 _TRIAL = 8  # queries searched to learn what the rest would cost
 _INDEX_COST = 4000  # building the index costs about this many steps for each node
 _MOST_INTERPRETED = 50_000  # triangles
+_SEARCH_COST = 100  # steps for each node, to search the whole scene
+_CALL = 2000  # what Python adds to a single search, in steps
+_LEAST_WORK = 10_000_000  # steps; less than this never repays loading the kernels that build it
+_FEWEST_TARGETS = 12  # for which a table is quicker than its pairs
+_REPLY = struct.Struct("dii")  # an ANSWER
 _NEVER = np.zeros(1, bool)
 
 
@@ -31,6 +39,20 @@ def patience() -> float:
     if "planner.routing.jit" in sys.modules:
         return 0.02
     return 0.5 if cache_folder().exists() else 5
+
+
+class _Line:
+    """What one thread needs to ask for single paths, made once so that a call costs little."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self.work, ends = new_workspace(mesh), as_places(np.empty((2, mesh.dimension)))
+        self.starts, self.finishes, self.answers = ends[:1], ends[1:], np.empty(1, ANSWER)
+        self.ends, self.layout = ends.view(np.uint8).data, struct.Struct(f"{2 * mesh.dimension}d")
+        self.reply, self.route = self.answers.view(np.uint8).data, self.work.route.data
+
+    def take_steps(self) -> int:
+        steps, self.work.counters["steps"] = int(self.work.counters["steps"][0]), 0
+        return steps
 
 
 class Engine:
@@ -43,9 +65,10 @@ class Engine:
 
     def _start_afresh(self) -> None:
         self.progress: Progress = lambda task, fraction: None
-        self._lock, self._idle = threading.RLock(), list[Workspace]()
+        self._lock, self._idle = threading.RLock(), list[_Line]()
         small = len(self.mesh.region) <= _MOST_INTERPRETED and not self._index_tried
         self._patience = patience() if small else 0.0
+        self.has_labels = bool(len(self._index.hubs.first))
 
     def __getstate__(self) -> dict[str, Any]:
         kept = "mesh", "_memory", "_threads", "_index", "_index_tried", "_steps"
@@ -65,7 +88,7 @@ class Engine:
             if not self._index_tried:
                 self._patience, _ = 0, self._answer
                 self._index = run_jobs(build, [None])[0] or NO_INDEX
-                self._index_tried = True
+                self._index_tried, self.has_labels = True, bool(len(self._index.hubs.first))
                 self.progress("Indexing", 1)
         return bool(len(self._index.hubs.first) or len(self._index.landmarks.lengths))
 
@@ -78,11 +101,12 @@ class Engine:
         """The compiled kernel, and the hints that only it needs."""
         from planner.routing.jit import entry_point  # numba is slow to import
 
-        mesh = self.mesh
+        mesh = with_pockets(self.mesh)
         hints = np.empty_like(mesh.hints)
         compiled(find_triangles)(mesh, as_places(cell_centres(mesh)), hints)
-        self.mesh = mesh._replace(hints=hints)
-        self._idle.append(work := new_workspace(mesh))
+        self.mesh, line = mesh._replace(hints=hints), _Line(mesh)
+        self._idle.append(line)
+        work = line.work
         places, answers = as_places(np.empty((0, mesh.dimension))), np.empty(0, ANSWER)
         return entry_point(answer, mesh, NO_INDEX, work, places, places, answers, True, _NEVER)
 
@@ -98,7 +122,7 @@ class Engine:
                 mesh, NO_INDEX, work, as_lists(starts), as_lists(finishes), answers, True, deadline
             )
             self._patience = deadline.seconds_left
-            return None if self._patience <= 0 else work.route[: work.route.index(NONE)]
+            return None if self._patience <= 0 else work.route[: answers["corners"][-1:].sum()]
 
     def triangles_of(self, points: Floats) -> Ints:
         triangles, places = np.empty(len(points), np.int32), as_places(points)
@@ -115,57 +139,129 @@ class Engine:
             with self._lock:
                 count_sectors(*self._listed, as_lists(places), counts)
         else:
-            _, work = self._answer, self._workspace()
-            compiled(count_sectors)(self.mesh, work, places, counts)
-            self._idle.append(work)
+            _, line = self._answer, self._line()
+            compiled(count_sectors)(self.mesh, line.work, places, counts)
+            self._idle.append(line)
         return counts
 
-    def route(self, start: Point, finish: Point) -> tuple[Records, list[Point]]:
-        """The ANSWER for one pair, and the corners of its path."""
-        starts, finishes = as_places(np.array([start])), as_places(np.array([finish]))
-        answers = np.empty(1, ANSWER)
+    @cached_property
+    def _corners(self) -> list[Point]:
+        return list(map(tuple, self.mesh.nodes["at"].tolist()))
+
+    def route(self, start: Point, finish: Point) -> tuple[int, float, list[Point]]:
+        """For one pair: whether its ends are FREE, the length, and the corners of the path."""
+        if not self.has_labels:
+            return self._searched(start, finish)
+        kernel, line = self._answer, self._line()
+        line.layout.pack_into(line.ends, 0, *start, *finish)
+        kernel(
+            self.mesh,
+            self._index,
+            line.work,
+            line.starts,
+            line.finishes,
+            line.answers,
+            True,
+            _NEVER,
+        )
+        length, ends, count = _REPLY.unpack(line.reply)
+        corners = list(map(self._corners.__getitem__, line.route[:count]))
+        self._idle.append(line)
+        return ends, length, corners
+
+    def _searched(self, start: Point, finish: Point) -> tuple[int, float, list[Point]]:
+        places, answers = as_places(np.array([start, finish])), np.empty(1, ANSWER)
 
         def find(_: None, stop: Bools) -> Any:
-            kernel, work = self._answer, self._workspace()
-            kernel(self.mesh, self._index, work, starts, finishes, answers, True, stop)
-            nodes = work.route[: (work.route == NONE).argmax()].tolist()
-            self._idle.append(work)
+            kernel, line = self._answer, self._line()
+            kernel(self.mesh, self._index, line.work, places[:1], places[1:], answers, True, stop)
+            nodes = line.route[: answers["corners"][0]].tolist()
+            self._steps += line.take_steps() + _CALL
+            self._idle.append(line)
             return nodes
 
-        if (nodes := self._interpreted(starts, finishes, answers)) is None:
-            quick = len(self._index.hubs.first) or len(self.mesh.nodes) < 5000
+        if (nodes := self._interpreted(places[:1], places[1:], answers)) is None:
+            self._prepare_if_it_repays(0)
+            quick = len(self.mesh.nodes) < 5000 or len(self._index.landmarks.lengths)
             nodes = find(None, _NEVER) if quick else run_jobs(find, [None])[0]
-        return answers[0], list(map(tuple, self.mesh.nodes["at"][nodes[::-1]].tolist()))
+        length, ends, _ = answers.item()
+        return ends, length, list(map(tuple, self.mesh.nodes["at"][nodes].tolist()))
 
-    def answers(self, a: Floats, b: Floats, share: tuple[float, float] = (0, 1)) -> Records:
+    def _prepare_if_it_repays(self, steps_to_come: float) -> None:
+        cost = max(_INDEX_COST * len(self.mesh.nodes), _LEAST_WORK)
+        if not self._index_tried and self._steps + steps_to_come > cost:
+            self.prepare()
+
+    def answers(self, a: Floats, b: Floats) -> Records:
         """An ANSWER for each pair. The index is built first if a trial shows that it will pay."""
         starts, finishes, answers = as_places(a), as_places(b), np.empty(len(a), ANSWER)
         if len(a) < 2000 and self._interpreted(starts, finishes, answers) is not None:
             return answers
-        if not self._index_tried:
+        if not self._index_tried and len(a) > _TRIAL:
             stride, before = len(a) // _TRIAL + 1, self._steps
             trial = starts[::stride].copy(), finishes[::stride].copy()
-            self._spread(*trial, answers[: len(trial[0])], share[:1] * 2)
-            if stride == 1:
-                return answers
-            if self._steps + (self._steps - before) * stride > _INDEX_COST * len(self.mesh.nodes):
-                self.prepare()
-        self._spread(starts, finishes, answers, share)
+            self._spread(*trial, answers[: len(trial[0])])
+            self._prepare_if_it_repays((self._steps - before) * stride)
+        self._spread(starts, finishes, answers)
         return answers
 
-    def _spread(
-        self, starts: Records, finishes: Records, answers: Records, share: Sequence[float]
-    ) -> None:
+    def suits_a_table(self, rows: int, columns: int) -> bool:
+        """Whether `table` would be quicker than `answers`. There are no more rows than columns."""
+        if self._patience > 0 and rows * columns < 500:
+            return False
+        return (rows if self.has_labels else columns) >= _FEWEST_TARGETS
+
+    def table(self, a: Floats, b: Floats) -> Floats:
+        """The length from each of `a` to each of `b`."""
+        _, sources, targets = self._answer, as_places(a), as_places(b)
+        self._prepare_if_it_repays(len(a) * _SEARCH_COST * len(self.mesh.nodes))
+        table, done = np.empty((len(a), len(b))), 0
+        while done < len(b):
+            done += self._fill_columns(sources, targets, table, done)
+        return table
+
+    def _fill_columns(self, sources: Records, targets: Records, table: Floats, done: int) -> int:
+        """Fill the next columns, as many as there is room for, and return their number."""
+        mesh, index = self.mesh, self._index
+
+        def file(_: None, stop: Bools) -> Buckets:
+            buckets = file_targets(mesh, index, (line := self._line()).work, targets[done:], stop)
+            self._idle.append(line)
+            return buckets
+
+        def fill(top: int, stop: Bools) -> None:
+            line, some = self._line(), sources[top : top + size]
+            rows = np.empty((len(some), count))
+            compiled(fill_rows)(mesh, index, line.work, buckets, some, rows, stop)
+            table[top : top + size, done : done + count] = rows
+            self._steps += line.take_steps()
+            self._idle.append(line)
+            self.progress("Routing", (done + count * (top + len(some)) / len(table)) / len(targets))
+
+        buckets = run_jobs(file, [None])[0]
+        count, size = len(buckets.targets), 128 if self.has_labels else 4
+        run_jobs(fill, range(0, len(sources), size), self._threads or cores())
+        return count
+
+    def _spread(self, starts: Records, finishes: Records, answers: Records) -> None:
         kernel, index, threads = self._answer, self._index, self._threads or cores()
         size = 4096 if len(index.hubs.first) else max(1, min(64, len(starts) // (4 * threads)))
 
         def task(first: int, stop: Bools) -> int:
-            part, work = slice(first, first + size), self._workspace()
-            work.counters["steps"] = 0
-            kernel(self.mesh, index, work, starts[part], finishes[part], answers[part], False, stop)
-            steps, done = int(work.counters["steps"][0]), min(1, (first + size) / len(starts))
-            self._idle.append(work)
-            self.progress("Routing", share[0] + (share[1] - share[0]) * done)
+            part, line = slice(first, first + size), self._line()
+            kernel(
+                self.mesh,
+                index,
+                line.work,
+                starts[part],
+                finishes[part],
+                answers[part],
+                False,
+                stop,
+            )
+            steps, done = line.take_steps(), min(1, (first + size) / len(starts))
+            self._idle.append(line)
+            self.progress("Routing", done)
             return steps
 
         if len(index.hubs.first) and (threads == 1 or len(starts) <= size):
@@ -174,8 +270,8 @@ class Engine:
         else:
             self._steps += sum(run_jobs(task, range(0, len(starts), size), threads))
 
-    def _workspace(self) -> Workspace:
+    def _line(self) -> _Line:
         try:
             return self._idle.pop()
         except IndexError:
-            return new_workspace(self.mesh)
+            return _Line(self.mesh)

@@ -16,6 +16,8 @@ from planner.routing.compiling import Records, inline, record
 from planner.routing.triangulation import triangulate
 
 NONE = -1
+Span = tuple[int, int]  # the first and last of some triangles' numbers; see `pockets`
+EVERYWHERE = 0, 2**31 - 1
 # A grid over the plane, or over a face of the cube. Its cells are `Mesh.hints[first:]`, by column.
 CHART = record(left="f8", bottom="f8", per_cell="f8", first="i8", columns="i8", rows="i8")
 
@@ -31,6 +33,7 @@ class Mesh(NamedTuple):
     gates: Records  # by side; see `_gates`
     twin: Ints  # the same edge seen from the other triangle
     region: Ints  # by triangle: equal where no outline parts them, and negative where blocked
+    number: Ints  # by triangle; see `pockets`
     nodes: Records  # see `_nodes`
     charts: Records  # CHART
     hints: Ints  # triangles to start walking from
@@ -44,6 +47,8 @@ class Mesh(NamedTuple):
 def build_mesh(space: Any) -> tuple[Mesh, Ints]:
     """The mesh of a free space, and for each of its edges the region on the left and the right."""
     vertices, tail, apex, origin, reach = triangulate(space)
+    triangles = apex.reshape(-1, 3)
+    apex = triangles[np.argsort(_places_in_z_order(vertices, tail)[triangles].min(1))].ravel()
     side = np.arange(len(apex))
     after, before = side - side % 3 + (side + 1) % 3, side - side % 3 + (side + 2) % 3
     sides = _Sides(apex[after], apex[before])
@@ -64,8 +69,19 @@ def build_mesh(space: Any) -> tuple[Mesh, Ints]:
     hints = np.zeros((charts["columns"] * charts["rows"]).sum(), np.int32)
     size = RADIUS if drawn.shape[1] == 3 else max(np.ptp(drawn, axis=0).max(), space.tolerance)
     frame = Frame(tuple(origin.tolist()), reach, float(size), float(space.tolerance))
-    mesh = Mesh(gates, twin.astype(np.int32), region, nodes, charts, hints, frame)
+    mesh = Mesh(
+        gates, twin.astype(np.int32), region, np.zeros_like(region), nodes, charts, hints, frame
+    )
     return mesh, region[np.column_stack([outline, twin[outline]]) // 3]
+
+
+def _places_in_z_order(vertices: Floats, drawn: Ints) -> Ints:
+    """Numbers that keep neighbours together, so that they share the processor's cache."""
+    within = vertices[drawn] if len(drawn) else vertices
+    cells = ((vertices - within.min(0)) / np.ptp(within, axis=0).max()).clip(0, 1) * 1023
+    bits = (np.arange(1024)[:, None] >> np.arange(10)) & 1
+    spread = (bits << (3 * np.arange(10))).sum(1)
+    return (spread[cells.astype(int)] << np.arange(vertices.shape[1])).sum(1)
 
 
 class _Sides:
@@ -83,9 +99,11 @@ class _Sides:
 
 def _gates(apexes: Floats, left: Ints, right: Ints, first_sides: Ints) -> Records:
     """What is met on entering a triangle through a side: the vertex opposite, its node, and the
-    sides entered next by passing to its left and right (NONE where an outline is in the way)."""
-    coordinates = "f8", apexes.shape[1:]
-    gates = np.empty(len(left), record(at=coordinates, node="i4", left="i4", right="i4"))
+    sides entered next by passing to its left and right (NONE where an outline is in the way).
+    `first` and `last` span the triangles that it can lead to."""
+    numbers = dict.fromkeys(("node", "left", "right", "first", "last"), "i4")
+    gates = np.empty(len(left), record(at=("f8", apexes.shape[1:]), **numbers))
+    gates["first"], gates["last"] = EVERYWHERE
     gates["at"], gates["left"], gates["right"], gates["node"] = apexes, left, right, NONE
     sides, nodes = first_sides, np.arange(len(first_sides))
     while len(sides):  # round each node's sector
@@ -113,7 +131,9 @@ def _nodes(space: Any, first_side: Ints) -> Records:
     # `opening` goes by the decimals typed, and the kernels by their binary values. A corner that
     # is nearly flat may be a nook to the one and in the way to the other.
     passable = (space.opening >= 0) | (np.abs(aside) < -1e-4 * along)
-    number = np.where(passable, np.cumsum(passable) - 1, NONE)
+    order = np.flatnonzero(passable)[np.argsort(first_side[passable])]  # as their triangles are
+    number = np.full(len(at), NONE)
+    number[order] = np.arange(len(order))
     xy = "f8", at.shape[1:]
     nodes = np.empty(
         len(at),
@@ -122,7 +142,7 @@ def _nodes(space: Any, first_side: Ints) -> Records:
     nodes["at"], nodes["onward"], nodes["ahead"], nodes["side"] = at, onward, ahead, first_side
     nodes["width"] = 3 + along / (np.abs(along) + np.abs(aside))
     nodes["following"], nodes["preceding"] = number[space.following], number[space.preceding]
-    return nodes[passable]
+    return nodes[order]
 
 
 def _charts(vertices: Floats) -> Records:

@@ -64,6 +64,31 @@ def distance(a: Point, b: Point) -> float:
 
 
 @inline
+def least_distance(p: Point, a: Point, b: Point) -> float:
+    """No more than the distance from p to any point between a and b."""
+    if len(p) == 3:
+        return max(0.0, 0.9999 * (distance(p, a) + distance(p, b) - distance(a, b)) / 2)
+    if dot(offset(p, b), offset(p, b)) < dot(offset(p, a), offset(p, a)):
+        a, b = b, a  # measuring from a corner of the far box would lose the precision
+    edge, away = offset(a, b), offset(p, a)
+    gap = stepped(away, min(max(-dot(away, edge) / dot(edge, edge), 0.0), 1.0), edge)
+    return max(0.0, math.sqrt(dot(gap, gap)) - 1e-14 * math.sqrt(dot(away, away)))
+
+
+@inline
+def is_nearly_straight(a: Point, b: Point, c: Point) -> bool:
+    """Whether three points of the plane are in line, but for the rounding of their decimals."""
+    if len(a) == 3:
+        return False
+    ux, uy, vx, vy = b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]
+    spread = abs(ux) + abs(uy) + abs(vx) + abs(vy)
+    is_between = 0 <= ux * vx + uy * vy <= vx * vx + vy * vy
+    return is_between and abs(ux * vy - uy * vx) <= 2.0**-50 * spread * (
+        abs(a[0]) + abs(a[1]) + spread
+    )
+
+
+@inline
 def is_past_half_a_turn(eye: Point, right: Point, left: Point) -> bool:
     """Whether sight that comes to an edge has ended. On the sphere it does, at the antipode."""
     if len(eye) == 2:

@@ -1,10 +1,11 @@
 """The kernel that answers queries, with or without the index."""
 
-import numpy as np
+import math
 
-from planner.geometry.predicates import Bools, Point
+from planner.geometry.predicates import Bools, Ints, Point
 from planner.routing.compiling import (
     Records,
+    inline,
     inner,
     integer,
     kernel,
@@ -15,16 +16,17 @@ from planner.routing.compiling import (
 from planner.routing.index.building import Index
 from planner.routing.index.hub_labels import look_up, write_route
 from planner.routing.index.views import viewed_from
-from planner.routing.mesh import NONE, Mesh
+from planner.routing.mesh import EVERYWHERE, NONE, Mesh, Span
 from planner.routing.point_location import locate
-from planner.routing.points import distance
+from planner.routing.points import distance, dot, is_nearly_straight, offset
 from planner.routing.sight import angle_at, in_sight, is_tangent, seen_from_location
 from planner.routing.taut_search import search
 from planner.routing.workspace import Workspace
 
 FREE, START_BLOCKED, FINISH_BLOCKED = range(3)
 # The length is infinite where an end is blocked, or nothing joins the two.
-ANSWER = record(length="f8", ends="u1")
+ANSWER = record(length="f8", ends="i4", corners="i4")
+_HAIR = 16  # tolerances
 
 
 @kernel
@@ -40,23 +42,51 @@ def answer(
 ) -> None:
     """Fill an ANSWER for each pair of places.
 
-    With `routed`, `work.route` holds the last query's path afterwards.
+    With `routed`, `work.route` begins with the corners of the last path afterwards.
     """
     for i in range(len(origins)):
         if stop[0]:
             return
-        origin, target = point(origins[i].at), point(targets[i].at)
+        origin, target, found = point(origins[i].at), point(targets[i].at), answers[i]
         starts = work.starts[: locate(mesh, origin, work.starts, work.contacts)]
         finishes = work.finishes[: locate(mesh, target, work.finishes, work.contacts)]
-        found = answers[i]
-        found.ends = FREE if len(finishes) else FINISH_BLOCKED
-        if not len(starts):
-            found.ends = START_BLOCKED
-        found.length = _shortest(mesh, index, work, starts, finishes, origin, target, routed, stop)
+        found.ends = START_BLOCKED if not len(starts) else FREE if len(finishes) else FINISH_BLOCKED
+        found.length, count = math.inf, integer(0)
+        if are_in_sight(mesh, starts, finishes):
+            found.length = distance(origin, target)
+        elif not _are_joined(mesh, starts, finishes):
+            pass
+        elif len(index.hubs.first):
+            found.length, count = _by_hubs(
+                mesh, index, work, starts, finishes, origin, target, routed
+            )
+        else:
+            found.length, count = _by_search(
+                mesh, index, work, starts, finishes, origin, target, stop
+            )
+        found.corners = _keep_the_bends(mesh, work.route, count, origin, target) if routed else 0
 
 
-@inner
-def _shortest(
+@inline
+def _are_joined(mesh: Mesh, starts: Records, finishes: Records) -> bool:
+    joined = False
+    for start in starts:
+        for finish in finishes:
+            joined |= mesh.region[start.triangle] == mesh.region[finish.triangle]
+    return joined
+
+
+@inline
+def are_in_sight(mesh: Mesh, starts: Records, finishes: Records) -> bool:
+    for start in starts:
+        for finish in finishes:
+            if in_sight(mesh.gates, start, finish):
+                return True
+    return False
+
+
+@inline
+def _by_hubs(
     mesh: Mesh,
     index: Index,
     work: Workspace,
@@ -65,37 +95,50 @@ def _shortest(
     origin: Point,
     target: Point,
     routed: bool,
-    stop: Bools,
-) -> float:
-    work.route[0], joined = NONE, False
+) -> tuple[float, int]:
+    best, outward, homeward = math.inf, integer(NONE), integer(NONE)
     for start in starts:
         for finish in finishes:
-            if mesh.region[start.triangle] == mesh.region[finish.triangle]:
-                joined = True
-                if in_sight(mesh.gates, start, finish):
-                    return distance(origin, target)
-    if not joined:
-        return np.inf
-    count = _tangents(mesh, index, work, starts, origin, target, work.near_start)
-    near_start = work.near_start[:count]
-    count = _tangents(mesh, index, work, finishes, target, origin, work.near_finish)
-    near_finish = work.near_finish[:count]
-    if not len(index.hubs.first):
-        return search(mesh, index.landmarks, work, near_start, near_finish, target, stop)
-    length, hub = look_up(index.hubs, work, near_start, near_finish)
-    if routed and hub != NONE:
-        write_route(index.hubs, near_start, near_finish, hub, work.route)
-    return length
+            found = look_up(mesh, index.views, index.hubs, work, start, finish, origin, target)
+            if found[0] < best:
+                best, outward, homeward = found
+    if routed and outward != NONE:
+        return best, write_route(index.hubs.trail, outward, homeward, work.route)
+    return best, integer(0)
 
 
 @inner
-def _tangents(
+def _by_search(
+    mesh: Mesh,
+    index: Index,
+    work: Workspace,
+    starts: Records,
+    finishes: Records,
+    origin: Point,
+    target: Point,
+    stop: Bools,
+) -> tuple[float, int]:
+    onward, back = _pockets_of(mesh, finishes), _pockets_of(mesh, starts)
+    ours, theirs = work.near_start, work.near_finish
+    ours = ours[: tangents(mesh, index, work, starts, origin, onward, ours)]
+    theirs = theirs[: tangents(mesh, index, work, finishes, target, back, theirs)]
+    return search(mesh, index.landmarks, work, ours, theirs, target, onward, stop)
+
+
+@inline
+def _pockets_of(mesh: Mesh, locations: Records) -> Span:
+    number = integer(mesh.number[locations[0].triangle])
+    return (number, number) if len(locations) == 1 else EVERYWHERE
+
+
+@inner
+def tangents(
     mesh: Mesh,
     index: Index,
     work: Workspace,
     locations: Records,
     end: Point,
-    other: Point,
+    pockets: Span,
     seen: Records,
 ) -> int:
     """Fill `seen` with the nodes to which a line from an end is tangent, and count them."""
@@ -106,13 +149,27 @@ def _tangents(
         if len(index.views.first):
             count = viewed_from(mesh, index.views, location, seen, kept)
         else:
-            count = seen_from_location(mesh, work, location, seen, kept)
+            count = seen_from_location(mesh, work, location, pockets, seen, kept)
         for found in seen[kept:count]:
             node, sighting = mesh.nodes[unsigned(found.node)], seen[unsigned(kept)]
             sighting.node, sighting.arriving = found.node, angle_at(node, point(location.at))
             kept += is_tangent(node, sighting.arriving)
     for sighting in seen[:kept]:
-        corner = point(mesh.nodes[unsigned(sighting.node)].at)
-        sighting.length = distance(end, corner)
-        sighting.bound = sighting.length + distance(corner, other)
+        sighting.leaving = 0
+        sighting.length = distance(end, point(mesh.nodes[unsigned(sighting.node)].at))
+    return kept
+
+
+@inner
+def _keep_the_bends(mesh: Mesh, route: Ints, count: int, origin: Point, target: Point) -> int:
+    """Drop the corners that the path only passes, and those at its ends. Returns the rest."""
+    hair, kept, before = (_HAIR * mesh.frame.tolerance) ** 2, integer(0), origin
+    for i in range(count):
+        here = point(mesh.nodes[route[i]].at)
+        after = point(mesh.nodes[route[i + 1]].at) if i + 1 < count else target
+        out, home = offset(origin, here), offset(here, target)
+        if min(dot(out, out), dot(home, home)) > hair and not is_nearly_straight(
+            before, here, after
+        ):
+            route[kept], kept, before = route[i], kept + 1, here
     return kept

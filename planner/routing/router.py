@@ -1,6 +1,7 @@
 """The Router: checks what it is given, admits the ends, and hands the work to its engine."""
 
 import math
+import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -19,10 +20,11 @@ from planner.routing.queries import FINISH_BLOCKED, FREE, START_BLOCKED
 from planner.scene import Path, Scene
 from planner.scene.conversion import Points, points_of, positions
 from planner.scene.domain import End, show
-from planner.scene.path import joined
+from planner.scene.path import joined, plain_path
 from planner.scene.systems import crs_in
 
 MAX_MATRIX_POINTS = 10_000
+_NUMBERS = struct.Struct("4d")
 
 
 class Router:
@@ -83,12 +85,14 @@ class Router:
                 which the other end can be reached.
             snap_within: Snap, but no farther than this; metres on the Earth.
         """
+        if via is None and self._domain.flat and (path := self._plain_path(start, finish)):
+            return path
         self._check_system(start, finish)
         starts, finishes = points_of(start, "the start"), points_of(finish, "the finish")
         if len(starts) != 1 or not finishes:
             raise InputError("a path needs one start and at least one finish")
         stops, limit = [*starts, *points_of(via, "the waypoints")], _limit(snap, snap_within)
-        if len(stops) == len(finishes) == 1:
+        if len(stops) == len(finishes) == 1 and not self._domain.flat:
             spots = self._admission.spots(np.array([*stops, *finishes])).tolist()
             first, last = End(stops[0], tuple(spots[0])), End(finishes[0], tuple(spots[1]))
             if path := self._between(first, last):
@@ -100,6 +104,20 @@ class Router:
         except NoPath:
             raise _no_path(chosen) from None
         return (joined([*filter(None, legs), last_leg]) if legs else last_leg).found_in(self._scene)
+
+    def _plain_path(self, start: Any, finish: Any) -> Path | None:
+        """The usual call, at little cost: two pairs of numbers, both free. None for any other."""
+        try:
+            (ax, ay), (bx, by) = start, finish
+            ax, ay, bx, by = _NUMBERS.unpack(_NUMBERS.pack(ax, ay, bx, by))
+        except (TypeError, ValueError, struct.error):
+            return None
+        ends, length, corners = self._engine.route((ax, ay), (bx, by))
+        if ends != FREE:
+            return None
+        if length == math.inf:
+            raise NoPath
+        return plain_path(((ax, ay), *corners, (bx, by)), length, self._scene)
 
     def _admitted(self, points: list[XY], finishes: Sequence[XY], limit: float) -> list[End]:
         """A start, any waypoints and a finish, or a refusal."""
@@ -133,10 +151,10 @@ class Router:
 
     def _between(self, start: End, finish: End) -> Path | None:
         """None if an end is blocked."""
-        found, corners = self._engine.route(start.entry, finish.entry)
-        if found["ends"] != FREE:
+        ends, length, corners = self._engine.route(start.entry, finish.entry)
+        if ends != FREE:
             return None
-        length, a, b = found["length"], np.array([start.entry]), np.array([finish.entry])
+        a, b = np.array([start.entry]), np.array([finish.entry])
         if len(antipodes.opposite(a, b)):
             middle, by_middle = antipodes.best_halfway(self._engine, a[0], b[0])
             if by_middle < length or (by_middle < math.inf and not corners):
@@ -150,7 +168,7 @@ class Router:
             self._engine.route(start.entry, middle),
             self._engine.route(middle, finish.entry),
         )
-        return [*there[1], middle, *on[1]]
+        return [*there[2], middle, *on[2]]
 
     def lengths(
         self,
@@ -168,7 +186,19 @@ class Router:
             snap: As for `path`.
             snap_within: As for `path`.
         """
-        return self._batch(starts, finishes, _limit(snap, snap_within))[0]["length"].copy()
+        limit, a, b = (
+            _limit(snap, snap_within),
+            _rows(starts, "the starts"),
+            _rows(finishes, "the finishes"),
+        )
+        self._check_system(starts, finishes)
+        if (
+            min(len(a), len(b)) == 1
+            and not limit
+            and self._engine.suits_a_table(1, len(a) * len(b))
+        ):
+            return self.matrix(a, b).ravel()
+        return self._batch(a, b, limit)[0]["length"].copy()
 
     def routes(
         self,
@@ -186,13 +216,15 @@ class Router:
             snap: As for `path`.
             snap_within: As for `path`.
         """
-        answers, moved = self._batch(starts, finishes, _limit(snap, snap_within))
+        self._check_system(starts, finishes)
+        a, b = _rows(starts, "the starts"), _rows(finishes, "the finishes")
+        answers, moved = self._batch(a, b, _limit(snap, snap_within))
         statuses = np.where(answers["length"] < math.inf, "ok", "no path").astype(object)
         statuses[answers["ends"] == START_BLOCKED] = "start blocked"
         statuses[answers["ends"] == FINISH_BLOCKED] = "finish blocked"
         if not self._domain.flat:
-            for end, points in ("finish", finishes), ("start", starts):
-                nowhere = np.isnan(self._admission.spots(_rows(points, end))[:, 0])
+            for end, points in ("finish", b), ("start", a):
+                nowhere = np.isnan(self._admission.spots(points)[:, 0])
                 statuses[nowhere & (answers["ends"] != FREE)] = f"{end} out of range"
         return answers["length"].copy(), statuses.tolist(), moved
 
@@ -244,18 +276,21 @@ class Router:
         return table
 
     def _table(self, a: Floats, b: Floats, symmetric: bool) -> Floats:
-        table, band = np.empty((len(a), len(b))), max(1, 1_000_000 // len(b))
-        for top in range(0, len(a), band):
-            i, j = np.triu_indices(min(band, len(a) - top), top if symmetric else -len(a), len(b))
-            i, share = i + top, (top / len(a), min(1, (top + band) / len(a)))
-            table[i, j] = self._answers(a[i], b[j], share)["length"]
-            if symmetric:
-                table[j, i] = table[i, j]
+        if len(a) > len(b):
+            return self._table(b, a, symmetric).T
+        if self._engine.suits_a_table(len(a), len(b)):
+            table = self._engine.table(a, b)
+            for i, source in enumerate(a) if a.shape[1] == 3 else ():
+                far = antipodes.opposite(source[None], b)
+                table[i, far] = self._answers(a[[i] * len(far)], b[far])["length"]
+        else:
+            pairs = a.repeat(len(b), 0), np.tile(b, (len(a), 1))
+            table = self._answers(*pairs)["length"].reshape(len(a), len(b)).copy()
+        for i in range(len(a)) if symmetric else ():  # the two ways may differ by rounding
+            table[i, :i] = table[:i, i]
         return table
 
-    def _batch(self, starts: Points, finishes: Points, limit: float) -> tuple[Records, Floats]:
-        self._check_system(starts, finishes)
-        a, b = _rows(starts, "the starts"), _rows(finishes, "the finishes")
+    def _batch(self, a: Floats, b: Floats, limit: float) -> tuple[Records, Floats]:
         if len(a) != len(b) and 1 not in (len(a), len(b)):
             raise InputError(
                 f"there are {len(a):,} starts and {len(b):,} finishes; give as many of each"
@@ -271,8 +306,8 @@ class Router:
             moved[again] = ends.moved.reshape(-1, 2)
         return answers, moved
 
-    def _answers(self, a: Floats, b: Floats, share: tuple[float, float] = (0, 1)) -> Records:
-        answers = self._engine.answers(a, b, share)
+    def _answers(self, a: Floats, b: Floats) -> Records:
+        answers = self._engine.answers(a, b)
         for i in antipodes.opposite(a, b):
             by_middle = antipodes.best_halfway(self._engine, a[i], b[i])[1]
             answers["length"][i] = min(answers["length"][i], by_middle)

@@ -11,7 +11,16 @@ import math
 
 from planner.geometry.predicates import Point
 from planner.routing.compiling import Records, inline, inner, integer, point, unsigned
-from planner.routing.mesh import NONE, Frame, Mesh, next_side, previous_side, round_apex
+from planner.routing.mesh import (
+    EVERYWHERE,
+    NONE,
+    Frame,
+    Mesh,
+    Span,
+    next_side,
+    previous_side,
+    round_apex,
+)
 from planner.routing.orientation import orientation
 from planner.routing.points import (
     distance,
@@ -24,7 +33,8 @@ from planner.routing.points import (
 )
 from planner.routing.workspace import Workspace
 
-SLACK = 0.01
+SLACK = 0.01  # it also covers the angle between a geodesic and its great circle
+UNKNOWN = -1.0  # an angle that was not needed yet
 STRAIGHT = 2 - SLACK  # a bend is taut when its two angles differ by at least this
 
 
@@ -53,10 +63,15 @@ def ray(frame: Frame, node: Records, angle: float) -> Point:
 
 
 @inline
-def is_out_of_sight(gates: Records, eye: Point, side: int) -> bool:
-    """Whether a wedge that is about to enter a side has come to an end."""
-    if side == NONE or len(eye) == 2:
-        return side == NONE
+def is_out_of_sight(gates: Records, eye: Point, side: int, pockets: Span) -> bool:
+    """Whether a wedge that is about to enter a side has ended, or come to a pocket not wanted."""
+    if side == NONE:
+        return True
+    gate = gates[unsigned(side)]
+    if (gate.first > pockets[1]) | (gate.last < pockets[0]):
+        return True
+    if len(eye) == 2:
+        return False
     right, left = gates[previous_side(side)], gates[next_side(side)]
     return is_past_half_a_turn(eye, point(right.at), point(left.at))
 
@@ -70,17 +85,25 @@ def _open(wedge: Records, side: int, right: Point, left: Point) -> None:
 
 @inner
 def _expand(
-    gates: Records, work: Workspace, waiting: int, eye: Point, seen: Records, count: int
+    gates: Records,
+    work: Workspace,
+    waiting: int,
+    eye: Point,
+    pockets: Span,
+    seen: Records,
+    count: int,
 ) -> int:
     """Follow the waiting wedges from the eye, adding the nodes inside them to `seen`."""
-    wedges, steps = work.wedges, 0
+    wedges, steps, lights = work.wedges, 0, work.counters[0].lighting
     while waiting:
         waiting -= 1
         wedge = wedges[waiting]
         side, right, left = wedge.side, point(wedge.right), point(wedge.left)
-        while not is_out_of_sight(gates, eye, side):
+        while not is_out_of_sight(gates, eye, side, pockets):
             gate = gates[unsigned(side)]
             apex, steps = point(gate.at), steps + 1
+            if lights:
+                work.lit[unsigned(side) // 3] = lights
             if orientation(eye, right, apex) <= 0:
                 side = gate.left
             elif orientation(eye, left, apex) >= 0:
@@ -98,7 +121,7 @@ def _expand(
 
 @inner
 def seen_from_location(
-    mesh: Mesh, work: Workspace, location: Records, seen: Records, count: int
+    mesh: Mesh, work: Workspace, location: Records, pockets: Span, seen: Records, count: int
 ) -> int:
     """Add the nodes that a location sees to `seen`, and return how many it then holds."""
     gates, waiting = mesh.gates, integer(0)
@@ -108,12 +131,21 @@ def seen_from_location(
         count += gate.node != NONE
         _open(work.wedges[waiting], gate.left, point(gate.at), point(other.at))
         waiting += 1
-    return _expand(gates, work, waiting, point(location.at), seen, count)
+    return _expand(gates, work, waiting, point(location.at), pockets, seen, count)
+
+
+@inner
+def light_up(mesh: Mesh, work: Workspace, location: Records) -> None:
+    """Set `work.lit` to the current light, in each triangle of which a location sees a part."""
+    counters = work.counters[0]
+    counters.lighting = work.lit[location.triangle] = counters.light
+    seen_from_location(mesh, work, location, EVERYWHERE, work.near_node, integer(0))
+    counters.lighting = 0
 
 
 @inner
 def seen_from_node(
-    mesh: Mesh, work: Workspace, origin: int, low: float, high: float, seen: Records
+    mesh: Mesh, work: Workspace, origin: int, low: float, high: float, pockets: Span, seen: Records
 ) -> int:
     """The nodes that a node sees at angles from `low` to `high`, and perhaps a few more."""
     gates, here = mesh.gates, mesh.nodes[origin]
@@ -132,10 +164,9 @@ def seen_from_node(
                 seen[count].node = last.node
                 count += 1
         side, begins = onward, ends
-    count = _expand(gates, work, waiting, eye, seen, count)
+    count = _expand(gates, work, waiting, eye, pockets, seen, count)
     for sighting in seen[:count]:
-        there = mesh.nodes[sighting.node]
-        sighting.leaving, sighting.arriving = angle_at(here, point(there.at)), angle_at(there, eye)
+        sighting.leaving = sighting.arriving = UNKNOWN
     # Along a wall, only the outline can tell which side a line is on.
     if low <= 0 and here.following != NONE:
         seen[count].node, seen[count].leaving = here.following, 0

@@ -8,17 +8,19 @@ from planner.geometry.predicates import Floats, Ints
 from planner.routing.compiling import Records, inner, record
 from planner.routing.mesh import NONE, Mesh
 
-# A node in sight: how far it is, and the angles at which the line leaves and arrives. From an
-# end, `bound` is the least that a path this way could measure.
-SIGHTING = record(length="f8", bound="f8", leaving="f4", arriving="f4", node="i8")
+# A node in sight: how far it is, and the angles at which the line leaves and arrives.
+SIGHTING = record(length="f8", leaving="f4", arriving="f4", node="i4")
+# A hub that both ends list: where each does, and the least that a path through it could measure.
+SHARED = record(ours="u4", theirs="u4", least="f4")
+PLACE = record(listing="i4", least="f4")
 # A triangle that an end touches, and whether some location stands for its sector.
 CONTACT = record(triangle="i4", served="?")
 VISIT = record(g="f8", arriving="f4", parent="i4")
 ENTRY = record(key="f8", node="i8")
-# The triangles crossed so far, as a measure of work; and somewhere to put what is read ahead.
-COUNTERS = record(steps="i8", read_ahead="f8")
+# The triangles crossed so far, as a measure of work; and the state of `sight.light_up`.
+COUNTERS = record(steps="i8", light="i4", lighting="i4")
 MAX_LOCATIONS = 4096
-LANDMARKS = 16
+LANDMARKS = 128
 
 
 class Queue(NamedTuple):
@@ -29,7 +31,7 @@ class Queue(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """Between queries, `visits.g`, `to_finish` and `to_hub` are infinite and the queue is empty."""
+    """Between queries, `visits.g` and `to_finish` are infinite and the queue is empty."""
 
     wedges: Records  # open wedges of sight, each about to enter a side
     contacts: Records  # CONTACT
@@ -40,11 +42,14 @@ class Workspace(NamedTuple):
     near_node: Records  # SIGHTING, from the node being expanded
     visits: Records  # VISIT, by node
     to_finish: Floats  # by node, from those that see the finish
-    to_hub: Floats  # by node, from the start
+    places: Records  # PLACE, by hub: where the start's triangle lists it
+    shared: Records  # SHARED
+    lit: Ints  # by triangle
     touched: Ints  # the nodes to put back as they were when the query ends
     queue: Queue
-    route: Ints  # the nodes of the last path, from finish to start, then NONE
-    target: Floats  # see `landmarks.aim`
+    route: Ints  # the nodes of the last path
+    ahead: Ints  # by landmark; see `landmarks.aim`
+    behind: Ints
     counters: Records  # one COUNTERS
 
 
@@ -67,13 +72,22 @@ def new_workspace(mesh: Mesh) -> Workspace:
         near_node=np.empty(sightings, SIGHTING),
         visits=visits,
         to_finish=np.full(count, np.inf),
-        to_hub=np.full(count, np.inf),
+        places=np.full(count, np.array((NONE, 0), PLACE)),
+        shared=np.zeros(count, SHARED),
+        lit=np.zeros(len(mesh.region), np.int32),
         touched=np.empty(count, np.int32),
         queue=new_queue(len(mesh.nodes)),
         route=np.full(2 * count, NONE, np.int32),
-        target=np.empty((2, LANDMARKS)),
+        ahead=np.empty(LANDMARKS, np.int32),
+        behind=np.empty(LANDMARKS, np.int32),
         counters=np.zeros(1, COUNTERS),
     )
+
+
+@inner
+def reverse(route: Ints, begin: int, end: int) -> None:
+    for i in range((end - begin) // 2):
+        route[begin + i], route[end - 1 - i] = route[end - 1 - i], route[begin + i]
 
 
 @inner

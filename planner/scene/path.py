@@ -121,6 +121,13 @@ def _distances(length: float, step: float | None, count: int | None) -> Floats:
     return np.append(np.arange(0, max(length - 1e-9 * step, 1e-9 * step), step), length)
 
 
+def plain_path(points: tuple[Any, ...], length: float, problem: Any) -> Path:
+    """`Path(points, length).found_in(problem)`, in a fifth of the time."""
+    path = object.__new__(Path)
+    vars(path).update(points=points, length=length, _problem=problem)
+    return path
+
+
 def joined(legs: Sequence[Path]) -> Path:
     """Paths that follow on from each other, as one."""
     points = [legs[0].points[0], *(point for leg in legs for point in leg.points[1:])]

@@ -29,7 +29,7 @@ class Ends(NamedTuple):
     why: str
 
 
-def find_ends(maze: Maze, markers: Sequence[Marker]) -> Ends:
+def find_ends(maze: Maze, markers: Sequence[Marker], in_a_photograph: bool = False) -> Ends:
     doors = _doors(maze, markers)
     placed = [(m, _on_the_floor(maze, m)) for m in markers if _is_within(maze, m)]
     marked = [place for _, place in placed if place]
@@ -64,6 +64,8 @@ def find_ends(maze: Maze, markers: Sequence[Marker]) -> Ends:
             return unsettled(
                 "its two openings lead straight to each other, so one is likely a flaw"
             )
+        if in_a_photograph and _are_joined_along_the_rim(maze, *doors):
+            return unsettled("its two openings may be flaws in the edge of the sheet or the board")
         return settled(doors, "its outer wall has two openings")
     if len(doors) == 1 and len(marked) == 1 and len(candidates) == 2:
         return settled(candidates[::-1], "it has one opening and one marker")
@@ -139,6 +141,15 @@ def _is_trivial(maze: Maze, first: Place, second: Place) -> bool:
     spots = [nearest_floor(maze, end.at, 3 * maze.corridor) or end.at for end in (first, second)]
     here, there = masks.value_at(rooms, np.subtract(spots, (left, top)))
     return bool(here and here == there)
+
+
+def _are_joined_along_the_rim(maze: Maze, first: Place, second: Place) -> bool:
+    """As they are if the edge of a sheet was taken for the outer wall, and its margin for a way."""
+    depth = int(1.5 * maze.corridor + maze.wall_width)
+    rim = maze.floor & masks.grown(~maze.inside | masks.edge_of(maze.inside.shape), depth)
+    spots = [nearest_floor(maze, end.at, maze.corridor) or end.at for end in (first, second)]
+    here, there = masks.value_at(masks.pieces(rim, corners=False).labels, np.array(spots))
+    return bool(here and here == there and maze.length > 25)
 
 
 def _centre(maze: Maze) -> Place | None:

@@ -24,7 +24,7 @@ from planner.formats.pictures.markers import (
     without_symbols_at,
 )
 from planner.formats.pictures.mazes import Maze, find_maze
-from planner.formats.pictures.mending import joined_tiles, mended
+from planner.formats.pictures.mending import joined_tiles, mended, with_seams_closed
 from planner.formats.pictures.tones import Shading, Tones
 from planner.geometry.predicates import XY, Bools
 from planner.scene.picture import Pixels
@@ -175,10 +175,14 @@ def _completed(reading: _Reading, pixels: Pixels, hints: Hints) -> Interpretatio
     markers = merged(coloured_blobs(pixels, shading.coloured, smallest, largest))
     spots = [*hints.ends, *(marker.centre for marker in markers)]
     maze = _with_walls(maze, without_symbols_at(walls, spots, _largest_symbol(maze)))
-    ends = find_ends(maze, markers)
+    in_a_photograph = reading.relit or not shading.is_even
+    ends = find_ends(maze, markers, in_a_photograph)
     for remedy in () if ends.chosen else (_without_arrows, _with_symbols, _unplugged):
         other, signs = remedy(maze)
-        if other is not maze and (found := find_ends(other, [*markers, *signs])).chosen:
+        if (
+            other is not maze
+            and (found := find_ends(other, [*markers, *signs], in_a_photograph)).chosen
+        ):
             maze, ends = other, found
             break
     blocked = maze.walls
@@ -269,7 +273,11 @@ def as_obstacles(pixels: Pixels, hints: Hints) -> Interpretation:
         blocked = tones.obstacles(pixels, bool(hints.invert))
     else:
         blocked = (tones.grey_of(pixels) < hints.threshold) != bool(hints.invert)
-    return without_markers(pixels, blocked, hints)
+    found = without_markers(pixels, blocked, hints)
+    tiled = (
+        with_seams_closed(found.blocked, found.blocked, pixels) if hints.threshold is None else None
+    )
+    return found if tiled is None else found._replace(blocked=tiled)
 
 
 def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretation:

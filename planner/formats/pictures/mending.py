@@ -10,6 +10,7 @@ from planner.formats.pictures import masks
 from planner.formats.pictures.mazes import Maze, find_maze
 from planner.formats.pictures.tones import LAX_LEVEL, Shading
 from planner.geometry.predicates import Bools, Floats, Ints
+from planner.scene.picture import Pixels
 
 _THIN = 3.5  # pixels; thicker walls are never smoothed away
 _PALE_LEVELS = LAX_LEVEL, 0.2
@@ -34,20 +35,26 @@ def joined_tiles(shading: Shading) -> Bools | None:
     """Walls laid as many like tiles, with the seams between them closed. None if they are not."""
     walls = shading.walls()
     for ink in shading.coloured, walls:
-        parts = masks.pieces(ink)
-        if np.count_nonzero(large := parts.sizes > 4) < _FEWEST_TILES:
-            continue
-        alike = large & (np.abs(parts.areas / np.median(parts.areas[large]) - 1) < 0.2)
-        alike &= parts.areas > 0.6 * parts.sizes**2
-        if np.count_nonzero(alike) < 0.8 * np.count_nonzero(large):
-            continue
-        tiles, seam = parts.mask(alike), int(np.median(parts.sizes[alike]) / 8) + 1
-        usual = np.median(shading.pixels[tiles], axis=0)
-        tiles[tiles] = np.abs(shading.pixels[tiles] - usual).max(1) < 100  # not markers
-        joined = masks.shrunk(masks.grown(walls | tiles, seam), seam) | walls | tiles
-        if len(masks.pieces(joined).areas) < np.count_nonzero(alike) / 3:
+        if (joined := with_seams_closed(walls, ink, shading.pixels)) is not None:
             return joined
     return None
+
+
+def with_seams_closed(walls: Bools, ink: Bools, pixels: Pixels) -> Bools | None:
+    """The walls with the tiles that the ink is made of. None unless those lie side by side."""
+    parts = masks.pieces(ink)
+    if np.count_nonzero(large := parts.sizes > 4) < _FEWEST_TILES:
+        return None
+    alike = large & (np.abs(parts.areas / np.median(parts.areas[large]) - 1) < 0.2)
+    alike &= parts.areas > 0.6 * parts.sizes**2
+    if np.count_nonzero(alike) < 0.8 * np.count_nonzero(large):
+        return None
+    tiles, seam = parts.mask(alike), int(np.median(parts.sizes[alike]) / 8) + 1
+    tiles[tiles] = (
+        np.abs(pixels[tiles] - np.median(pixels[tiles], axis=0)).max(1) < 100
+    )  # no marker
+    joined = masks.shrunk(masks.grown(walls | tiles, seam), seam) | walls | tiles
+    return joined if len(masks.pieces(joined).areas) < 0.6 * np.count_nonzero(alike) else None
 
 
 def _with_pale_strokes(maze: Maze, shading: Shading, level: float) -> Maze:

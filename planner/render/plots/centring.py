@@ -44,7 +44,7 @@ def centre_line(scene: Scene, path: Path) -> Floats | None:
 
 def _fences(picture: Picture, scene: Scene, line: Floats) -> Bools:
     """Their pixels, but for those beside the line. It could otherwise go round the outside."""
-    canvas = Image.new("L", np.shape(picture.blocked)[::-1])
+    canvas = Image.new("L", np.asarray(picture.blocked).shape[::-1])
     for fence in (shape.rings[0] for shape in scene.shapes if shape.is_fence):
         ImageDraw.Draw(canvas).line(np.floor(picture.to_pixels(fence)).ravel().tolist(), 1, 1)
     ImageDraw.Draw(canvas).line(np.floor(line).ravel().tolist(), 0, 3)

@@ -1,169 +1,137 @@
-"""The query index: each corner's distances to a few *hubs*, so that any shortest path between
-two corners passes through a hub that both list (Cohen and others, 2003).
+"""The query index: for each triangle, its ways to a few *hubs*.
 
-A corner's labels are sorted by the angle at which the way to the hub sets out. Only a run at
-one end of that order is taut for a given end, and only that run is read.
+Any shortest path between two triangles passes a hub that both list (Cohen and others, 2003; for
+cells, Du and others, 2024). A *way* goes by a corner that some of the triangle sees. Bounds that
+hold for the whole triangle rule out all but a few hubs before any geometry is done.
 """
 
-from typing import Any, NamedTuple
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from planner.geometry.predicates import Ints
-from planner.routing.compiling import (
-    Records,
-    inline,
-    inner,
-    integer,
-    record,
-    unsigned,
-)
-from planner.routing.mesh import NONE
-from planner.routing.sight import STRAIGHT
-from planner.routing.workspace import Workspace
+from planner.geometry.predicates import Ints, Point
+from planner.routing.compiling import Records, inline, inner, integer, point, record, unsigned
+from planner.routing.index.views import Views, is_in_view
+from planner.routing.mesh import NONE, Mesh
+from planner.routing.points import distance
+from planner.routing.workspace import Workspace, reverse
 
-LABEL = record(length="f8", hub="u4", angle="f4")
+# `least` is what the way, or any way to the hub, measures at least from the triangle.
+LISTING = record(hub="u4", least="f4", first="u4")
+WAY = record(length="f8", least="f4", node="u4", wedge="u4", label="i4")
+# A corner on the way to a hub, and the next one's place in `trail`.
+STEP = record(node="i4", onward="i4")
 
 
 class HubLabels(NamedTuple):
-    first: Ints  # node v's labels are first[v]:first[v + 1]; a node does not list itself
-    labels: Records  # LABEL
-    toward: Ints  # by label: the next node on the way to the hub
+    first: Ints  # triangle t's hubs are listings[first[t]:first[t + 1]]
+    listings: Records  # LISTING; its ways end where those of the next one begin
+    ways: Records  # WAY; `length` is from the corner on
+    trail: Records  # STEP, by label
 
 
-NO_LABELS = HubLabels(np.empty(0, np.int64), np.empty(0, LABEL), np.empty(0, np.int32))
-
-
-_FIRST_SHARE = 0.1
-_ANY_ANGLE = 8.0  # two full turns
+_STRAIGHTER = 1 - 1e-12  # so that rounding leaves a straight line a bound
+NO_LABELS = HubLabels(
+    np.empty(0, np.int64), np.empty(0, LISTING), np.empty(0, WAY), np.empty(0, STEP)
+)
 
 
 @inner
 def look_up(
-    index: HubLabels, work: Workspace, near_start: Records, near_finish: Records
+    mesh: Mesh,
+    views: Views,
+    index: HubLabels,
+    work: Workspace,
+    start: Records,
+    finish: Records,
+    origin: Point,
+    target: Point,
+) -> tuple[float, int, int]:
+    """The shortest length between two locations by way of corners, and the label of each half."""
+    best, outward, homeward = math.inf, integer(NONE), integer(NONE)
+    shared = work.shared[: _list_shared_hubs(index, work, start.triangle, finish.triangle)]
+    for hub in shared:
+        if hub.least >= best:
+            continue
+        at = point(mesh.nodes[index.listings[hub.ours].hub].at)
+        room = best - max(index.listings[hub.theirs].least, _STRAIGHTER * distance(at, target))
+        if _STRAIGHTER * distance(origin, at) >= room:
+            continue
+        there, out = to_hub(mesh, views, index, integer(hub.ours), start, origin, room)
+        if out != NONE:
+            back, home = to_hub(
+                mesh, views, index, integer(hub.theirs), finish, target, best - there
+            )
+            if home != NONE:
+                best, outward, homeward = there + back, out, home
+    return best, outward, homeward
+
+
+@inline
+def _list_shared_hubs(index: HubLabels, work: Workspace, ours: int, theirs: int) -> int:
+    """Fill `work.shared`, with the most promising hub first, and return their number."""
+    listings, shared, places = index.listings, work.shared, work.places
+    begin, end = index.first[unsigned(ours)], index.first[unsigned(ours + 1)]
+    for i in range(begin, end):
+        listing = listings[unsigned(i)]
+        places[listing.hub].listing, places[listing.hub].least = i, listing.least
+    count, least, likeliest = integer(1), math.inf, integer(0)
+    for j in range(index.first[unsigned(theirs)], index.first[unsigned(theirs + 1)]):
+        listing, hub = listings[unsigned(j)], shared[unsigned(count)]
+        # A place left by an earlier query lies outside our own listings, so none is ever wiped.
+        place = places[listing.hub]
+        is_shared = (begin <= place.listing) & (place.listing < end)
+        hub.ours, hub.theirs, hub.least = place.listing, j, place.least + listing.least
+        # Arithmetic in place of branches, which could not be predicted.
+        is_likelier = is_shared & (hub.least < least)
+        least, likeliest = hub.least if is_likelier else least, count if is_likelier else likeliest
+        count += is_shared
+    first, best = shared[0], shared[unsigned(likeliest)]
+    first.ours, first.theirs, first.least = best.ours, best.theirs, least
+    best.least = best.least if likeliest == 0 else math.inf
+    return count
+
+
+@inline
+def to_hub(
+    mesh: Mesh,
+    views: Views,
+    index: HubLabels,
+    listing: int,
+    location: Records,
+    end: Point,
+    limit: float,
 ) -> tuple[float, int]:
-    """The shortest length by way of corners, and the hub that it passes.
-
-    The corners that lie most nearly on the straight line go first. The path that they give
-    rules out every corner whose bound is no less.
-    """
-    best, hub, touched = np.inf, integer(NONE), integer(0)
-    done = -np.inf  # the corners with bounds up to this have been tried
-    limit = max(_first_limit(index, work, near_start), _first_limit(index, work, near_finish))
-    while done < best:
-        for sighting in near_start:
-            if done < sighting.bound <= limit:
-                touched = _reach_hubs(index, work, sighting, touched)
-        for sighting in near_finish:
-            if sighting.bound <= min(limit, best):
-                best, hub = _meet_at_hubs(index, work, sighting, best, hub)
-        done, limit = limit, best
-    for node in work.touched[:touched]:
-        work.to_hub[np.uint32(node)] = np.inf
-    return best, hub
-
-
-@inline
-def _reach_hubs(index: HubLabels, work: Workspace, corner: Records, touched: int) -> int:
-    """Lower `work.to_hub` by way of a corner that the start sees, which is its own hub too."""
-    touched = _lower(work, np.uint32(corner.node), corner.length, touched)
-    i, end, step, low, high = _taut_run(index.first, corner)
-    while i != end and low <= index.labels[unsigned(i)].angle <= high:
-        label, i = index.labels[unsigned(i)], i + step
-        touched = _lower(work, label.hub, corner.length + label.length, touched)
-    return touched
-
-
-@inline
-def _lower(work: Workspace, hub: Any, length: float, touched: int) -> int:
-    known = work.to_hub[hub]
-    work.to_hub[hub] = length if length < known else known
-    # Writing first and counting after avoids an unpredictable branch.
-    work.touched[unsigned(touched)] = hub
-    return touched + (known == np.inf)
-
-
-@inline
-def _meet_at_hubs(
-    index: HubLabels, work: Workspace, corner: Records, best: float, hub: int
-) -> tuple[float, int]:
-    """The best length and its hub, once the hubs of a corner that the finish sees are tried."""
-    if work.to_hub[corner.node] + corner.length < best:
-        best, hub = work.to_hub[corner.node] + corner.length, corner.node
-    i, end, step, low, high = _taut_run(index.first, corner)
-    while i != end and low <= index.labels[unsigned(i)].angle <= high:
-        label, i = index.labels[unsigned(i)], i + step
-        total = work.to_hub[label.hub] + label.length + corner.length
-        if total < best:
-            best, hub = total, integer(label.hub)
-    return best, hub
-
-
-@inline
-def _first_limit(index: HubLabels, work: Workspace, near_end: Records) -> float:
-    """A bound that admits only the most promising corners."""
-    least, total = np.inf, 0.0
-    for sighting in near_end:
-        least, total = min(least, sighting.bound), total + sighting.bound
-        # Nothing waits for this read, so all the runs are fetched from memory at once.
-        first = max(_taut_run(index.first, sighting)[0], 0)
-        work.counters[0].read_ahead += index.labels[unsigned(first)].length
-    return least + _FIRST_SHARE * (total / len(near_end) - least) if len(near_end) else 0.0
-
-
-@inline
-def _taut_run(first: Ints, corner: Records) -> tuple[int, int, int, float, float]:
-    """Where to begin and end reading a corner's labels, the step, and the angles that are taut."""
-    begin, end = first[unsigned(corner.node)], first[unsigned(corner.node + 1)]
-    # Arithmetic in place of branches, which could not be predicted.
-    backwards = integer(corner.arriving < STRAIGHT)
-    both_ways = (corner.arriving >= STRAIGHT) & (corner.arriving <= 4 - STRAIGHT)
-    low = backwards * (corner.arriving + STRAIGHT)
-    high = corner.arriving - STRAIGHT + _ANY_ANGLE * (backwards | both_ways)
-    span = end - begin
-    return (
-        begin + backwards * (span - 1),
-        end - backwards * (span + 1),
-        1 - 2 * backwards,
-        low,
-        high,
+    """The length from an end to a hub, and its label; NONE if that is not under the limit."""
+    label = integer(NONE)
+    first, last = (
+        index.listings[unsigned(listing)].first,
+        index.listings[unsigned(listing + 1)].first,
     )
+    for i in range(integer(first), integer(last)):
+        way = index.ways[unsigned(i)]
+        if way.least >= limit:
+            break
+        corner = point(mesh.nodes[way.node].at)
+        length = distance(end, corner) + way.length
+        if length < limit and is_in_view(mesh, views.wedges[way.wedge], corner, point(location.at)):
+            limit, label = length, integer(way.label)
+    return limit, label
 
 
 @inner
-def write_route(
-    index: HubLabels, near_start: Records, near_finish: Records, hub: int, route: Ints
-) -> None:
-    """Write the nodes from the finish through the hub to the start, then NONE."""
-    at_hub = _write_way_to_hub(index, near_finish, hub, route) - 1
-    rest = route[at_hub:]
-    count = _write_way_to_hub(index, near_start, hub, rest)
-    for i in range(count // 2):
-        rest[i], rest[count - 1 - i] = rest[count - 1 - i], rest[i]
-    rest[count] = NONE
-
-
-@inner
-def _write_way_to_hub(index: HubLabels, near_end: Records, hub: int, route: Ints) -> int:
-    """Write the nodes from an end to the hub, both included, and return their number."""
-    best, node = np.inf, NONE
-    for sighting in near_end:
-        length = sighting.length
-        if sighting.node != hub:
-            label = _label_for(index, sighting.node, hub)
-            length += np.inf if label == NONE else index.labels[label].length
-        if length < best:
-            best, node = length, sighting.node
-    route[0], count = node, 1
-    while node != hub:
-        route[count] = node = index.toward[_label_for(index, node, hub)]
-        count += 1
+def write_route(trail: Records, outward: int, homeward: int, route: Ints) -> int:
+    """Write the nodes from the start through the hub to the finish, and return their number."""
+    at_hub = _follow(trail, outward, route, integer(0)) - 1
+    count = _follow(trail, homeward, route, at_hub)
+    reverse(route, at_hub, count)
     return count
 
 
 @inner
-def _label_for(index: HubLabels, node: int, hub: int) -> int:
-    for label in range(index.first[node], index.first[node + 1]):
-        if index.labels[label].hub == hub:
-            return label
-    return NONE
+def _follow(trail: Records, label: int, route: Ints, count: int) -> int:
+    while label != NONE:
+        step = trail[unsigned(label)]
+        route[count], label, count = step.node, integer(step.onward), count + 1
+    return count

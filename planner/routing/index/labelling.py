@@ -18,7 +18,7 @@ from planner.routing.compiling import (
     record,
     unsigned,
 )
-from planner.routing.index.hub_labels import HubLabels
+from planner.routing.index.hub_labels import STEP
 from planner.routing.index.tangent_graph import TangentGraph
 from planner.routing.mesh import NONE
 from planner.routing.sight import STRAIGHT
@@ -35,16 +35,16 @@ class GrowingLabels(NamedTuple):
     hub: Ints
     length: Floats
     angle: Floats
-    toward: Ints
+    trail: Records  # STEP
     next_block: Ints
     sizes: Ints  # by node
     last_block: Ints  # by node
     blocks_used: Ints  # one number
 
 
-BYTES_PER_LABEL = 20
+BYTES_PER_LABEL = 32  # with the copy of the trail
 # `g` is the best length so far, and `settled` the length at which the node joined the tree.
-_VISIT = record(g="f8", settled="f8", arriving="f4", parent="i4", taut="?")
+_VISIT = record(g="f8", settled="f8", arriving="f4", parent="i4", label="i4", taut="?")
 
 
 class Tree(NamedTuple):
@@ -70,7 +70,7 @@ def new_labels(nodes: int, blocks: int) -> GrowingLabels:
         np.empty(blocks * BLOCK, np.uint32),
         np.empty(blocks * BLOCK, np.float64),
         np.empty(blocks * BLOCK, np.float32),
-        np.empty(blocks * BLOCK, np.int32),
+        np.empty(blocks * BLOCK, STEP),
         np.empty(blocks, np.int32),
         np.zeros(nodes, np.int32),
         np.arange(nodes, dtype=np.int32),
@@ -151,31 +151,10 @@ def add_hubs(
                 growing.blocks_used[0] += 1
             i = growing.last_block[node] * BLOCK + count % BLOCK
             growing.hub[i], growing.length[i] = hub, visit.settled
-            growing.angle[i], growing.toward[i] = visit.arriving, visit.parent
+            step, growing.angle[i], visit.label = growing.trail[i], visit.arriving, i
+            step.node = node
+            step.onward = NONE if node == hub else tree.visits[visit.parent].label
             growing.sizes[node] += 1
         if stop[0]:
             return False
     return True
-
-
-@kernel
-def pack(growing: GrowingLabels, queue: Queue, index: HubLabels, slots: Ints) -> None:
-    """Copy each node's labels, less its own, into the index in order of angle."""
-    for node in range(len(growing.sizes)):
-        block, queued = node, integer(0)
-        for k in range(growing.sizes[node]):
-            if k and k % BLOCK == 0:
-                block = growing.next_block[block]
-            slots[k] = i = block * BLOCK + k % BLOCK
-            if growing.hub[i] != node:
-                queued = push(queue, queued, k, np.float64(growing.angle[i]))
-        index.first[node + 1] = index.first[node] + queued
-        for j in range(index.first[node], index.first[node + 1]):
-            queued -= 1
-            i, label = slots[pop(queue, queued)], index.labels[j]
-            label.hub, label.length, label.angle = (
-                growing.hub[i],
-                growing.length[i],
-                growing.angle[i],
-            )
-            index.toward[j] = growing.toward[i]

@@ -1,52 +1,49 @@
 """The lighter index, for scenes whose hub labels would be too many: the tangent graph, and each
-corner's distance from a few far-flung *landmarks* (Goldberg and Harrelson, 2005).
+corner's distance from many far-flung *landmarks* (Goldberg and Harrelson, 2005).
 
 A finish is not a node of the graph, so it has no single distance from a landmark. Each of the
-two triangle inequalities takes the value that is safe for it.
+two triangle inequalities takes the value that is safe for it. Distances are whole numbers of a
+small unit, so that the processor compares many at once.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from planner.geometry.predicates import Bools, Floats
-from planner.routing.compiling import (
-    Records,
-    compiled,
-    inline,
-    inner,
-    integer,
-    kernel,
-    unsigned,
-)
-from planner.routing.index.tangent_graph import EDGE, TangentGraph
+from planner.geometry.predicates import Bools, Floats, Ints
+from planner.routing.compiling import Records, compiled, inline, inner, integer, kernel, unsigned
+from planner.routing.index.tangent_graph import NO_GRAPH, TangentGraph
 from planner.routing.mesh import Mesh
-from planner.routing.sight import SLACK
 from planner.routing.workspace import LANDMARKS, Workspace, pop, push
+
+_MOST = 2**28  # units in the longest distance
 
 
 class Landmarks(NamedTuple):
     graph: TangentGraph
-    lengths: Floats  # by node and landmark; 0 where nothing joins them
+    lengths: Ints  # by node and landmark; 0 where nothing joins them
+    unit: float
 
 
-NO_LANDMARKS = Landmarks(
-    TangentGraph(np.empty(0, np.int64), np.empty(0, EDGE)), np.empty((0, LANDMARKS))
-)
+NO_LANDMARKS = Landmarks(NO_GRAPH, np.empty((0, LANDMARKS), np.int32), 1.0)
 
 
 def place_landmarks(mesh: Mesh, graph: TangentGraph, work: Workspace, stop: Bools) -> Landmarks:
     """Each goes as far as it can from the others, in the largest region."""
     region = mesh.region[mesh.nodes["side"] // 3]
-    merit = np.diff(graph.first) * (region == np.bincount(region).argmax())
-    lengths, nearest = np.zeros((len(region), LANDMARKS)), np.full(len(region), np.inf)
-    for column in range(-1, LANDMARKS):  # the first search only finds the rim
+
+    def lengths_from(root: int) -> Floats:
         found = np.full(len(region), np.inf)
-        compiled(_dijkstra)(graph, work, int(merit.argmax()), found, stop)
-        lengths[:, column] = merit = np.nan_to_num(found, posinf=0)
-        if column >= 0:
-            merit = nearest = np.minimum(nearest, merit)
-    return Landmarks(graph, lengths)
+        compiled(_dijkstra)(graph, work, root, found, stop)
+        return np.nan_to_num(found, posinf=0)
+
+    degrees = np.diff(graph.first) * (region == np.bincount(region).argmax())
+    nearest = lengths_from(int(degrees.argmax()))
+    unit, lengths = 2 * float(nearest.max()) / _MOST or 1, np.empty((LANDMARKS, len(region)), "i4")
+    for row in lengths:
+        found = lengths_from(int(nearest.argmax()))
+        row[:], nearest = found / unit, np.minimum(nearest, found)
+    return Landmarks(graph, np.ascontiguousarray(lengths.T), unit)
 
 
 @kernel
@@ -65,35 +62,23 @@ def _dijkstra(
 
 
 @inner
-def aim(landmarks: Landmarks, near_finish: Records, target: Floats) -> None:
-    """Fill the two rows of `target`, from which `lower_bound` works."""
+def aim(landmarks: Landmarks, near_finish: Records, work: Workspace) -> None:
+    """Fill `work.ahead` and `work.behind`, from which `lower_bound` works."""
+    ahead, behind = work.ahead, work.behind
     for k in range(LANDMARKS):
-        ahead, behind = np.inf, -np.inf
-        for sighting in near_finish:
-            ahead = min(ahead, landmarks.lengths[sighting.node, k] + sighting.length)
-            behind = max(behind, landmarks.lengths[sighting.node, k] - sighting.length)
-        target[0, k], target[1, k] = ahead, behind
+        ahead[k], behind[k] = 3 * _MOST, -2 * _MOST
+    for sighting in near_finish:
+        lengths = landmarks.lengths[unsigned(sighting.node)]
+        last = np.int32(min(sighting.length / landmarks.unit, 2.0 * _MOST))
+        for k in range(LANDMARKS):
+            ahead[k] = min(ahead[k], np.int32(lengths[k] + last))
+            behind[k] = max(behind[k], np.int32(lengths[k] - last))
 
 
 @inline
-def lower_bound(landmarks: Landmarks, node: int, target: Floats) -> float:
-    bound = 0.0
+def lower_bound(landmarks: Landmarks, node: int, work: Workspace) -> float:
+    lengths, bound = landmarks.lengths[unsigned(node)], np.int32(0)
     for k in range(LANDMARKS):
-        length = landmarks.lengths[unsigned(node), k]
-        bound = max(bound, max(target[0, k] - length, length - target[1, k]))
-    return bound
-
-
-@inner
-def stored_edges(graph: TangentGraph, node: int, low: float, high: float, seen: Records) -> int:
-    """What `sight.seen_from_node` would find, without the looking."""
-    count = 0
-    for edge in graph.edges[graph.first[node] : graph.first[node + 1]]:
-        if low - SLACK <= edge.leaving <= high + SLACK:
-            sighting, count = seen[count], count + 1
-            sighting.node, sighting.length, sighting.arriving = (
-                edge.node,
-                edge.length,
-                edge.arriving,
-            )
-    return count
+        gap = max(np.int32(work.ahead[k] - lengths[k]), np.int32(lengths[k] - work.behind[k]))
+        bound = max(bound, gap)
+    return float((bound - 2) * landmarks.unit)  # each number was rounded down

@@ -20,7 +20,7 @@ from planner.routing.compiling import (
     record,
     unsigned,
 )
-from planner.routing.mesh import NONE, Mesh, next_side, previous_side, round_apex
+from planner.routing.mesh import EVERYWHERE, NONE, Mesh, next_side, previous_side, round_apex
 from planner.routing.orientation import orientation
 from planner.routing.sight import STRAIGHT, angle_at, is_out_of_sight, is_tangent
 
@@ -68,7 +68,7 @@ def _sweep(
             wedge = pending[waiting]
             side, right, left = integer(wedge.side), integer(wedge.right), integer(wedge.left)
             gate, low, high = gates[side], np.float64(wedge.low), np.float64(wedge.high)
-            if is_out_of_sight(gates, point(here.at), side):
+            if is_out_of_sight(gates, point(here.at), side, EVERYWHERE):
                 continue
             _record(views, counts, side, origin, right, left)
             if _turn(here, gates[right], point(gate.at)) <= 0:
@@ -115,12 +115,23 @@ def _follow(
     return waiting + ((side != NONE) & (is_tangent(here, low) | (high >= STRAIGHT)))
 
 
+@inline
+def is_in_view(mesh: Mesh, view: Records, corner: Point, p: Point) -> bool:
+    right, left = point(mesh.gates[view.right].at), point(mesh.gates[view.left].at)
+    return (orientation(corner, right, p) > 0) & (orientation(corner, left, p) < 0)
+
+
+@inline
+def is_out_of_view(mesh: Mesh, view: Records, corner: Point, p: Point) -> bool:
+    """A point on the wedge's edge is neither."""
+    right, left = point(mesh.gates[view.right].at), point(mesh.gates[view.left].at)
+    return orientation(corner, right, p) < 0 or orientation(corner, left, p) > 0
+
+
 @inner
 def viewed_from(mesh: Mesh, views: Views, location: Records, seen: Records, count: int) -> int:
     """Add the nodes that a location sees to `seen`, and return how many it then holds."""
-    gates, p = mesh.gates, point(location.at)
     for view in views.wedges[views.first[location.triangle] : views.first[location.triangle + 1]]:
-        here = mesh.nodes[view.node]
         seen[unsigned(count)].node = view.node
-        count += (_turn(here, gates[view.right], p) > 0) & (_turn(here, gates[view.left], p) < 0)
+        count += is_in_view(mesh, view, point(mesh.nodes[view.node].at), point(location.at))
     return count
