@@ -132,16 +132,16 @@ def test_clearance_on_the_earth_is_in_metres():
     assert 5000 <= GEOD.inv(*along.T, *np.broadcast_to(tip, along.shape).T)[2].min() < 5010
 
 
-def test_the_whole_world_is_refused_until_a_region_is_cut_out(run, saved):
+def test_a_region_is_cut_out_and_says_when_it_has_shaped_the_path(run, saved):
     lands = [shapely.box(x, -10, x + 5, 20) for x in (-120, 0, 120)] + [
         shapely.box(177, -1, 180, 5)
     ]
     file = saved(planner.dumps(planner.Scene(lands, lonlat=True)))
-    status, _, messages = run("solve", file, "--start", "-2,0", "--finish", "7,0")
-    assert (status, "--within" in messages) == (2, True)
-    output = run(
-        "solve", file, "--start", "-2,0", "--finish", "7,0", "--within", "-5,-5,10,25", "--json"
-    )[1]
+    ends = "--start", "-2,0", "--finish", "7,0"
+    assert "shaped" not in run("solve", file, *ends, "--within", "-5,-12,10,25")[2]
+    assert "a way outside it" in run("solve", file, *ends, "--within", "-5,-5,10,5")[2]
+    _, output, messages = run("solve", file, *ends, "--within", "-5,-5,10,25", "--json")
+    assert "--within has shaped the path" in messages
     assert json.loads(output)["length"] == pytest.approx(
         metres((-2, 0), (0, 20), (5, 20), (7, 0)), rel=1e-4
     )

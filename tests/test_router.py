@@ -11,6 +11,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import shapely
+from engines import routers, uncompiled
 from hypothesis import example, given
 from hypothesis import strategies as st
 from oracle import shortest_length, side
@@ -18,26 +19,15 @@ from strategies import Layout, layouts, motions, outcome, outer_points
 
 import planner
 from planner.routing import workers
-from planner.routing.compiling import kernel
-from planner.routing.index import building
+from planner.routing.compiling import compiled, kernel
 from planner.routing.orientation import orientation
-
-
-def routers(scene):
-    """One router for each way of answering: plain search, hub labels and landmarks."""
-    plain, labelled, guided = (planner.Router(scene, memory=m) for m in (0, 100, 100))
-    labelled.prepare()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(building, "_label", lambda *_: None)
-        guided.prepare()
-    return plain, labelled, guided
 
 
 @given(layouts)
 @example(Layout([], [[(0, 2), (1, 0), (2, 0)]], None, (0, 0), (2, 0)))
 def test_every_strategy_agrees_with_brute_force(layout):
     expected = shortest_length(*layout)
-    for router in routers(layout.scene()):
+    for router in *routers(layout.scene()), uncompiled(layout.scene()):
         assert outcome(router.path, layout.start, layout.finish) == pytest.approx(
             expected, abs=1e-7
         )
@@ -46,9 +36,12 @@ def test_every_strategy_agrees_with_brute_force(layout):
 @given(layouts)
 def test_the_strategies_agree_between_all_points_of_the_lattice(layout):
     lattice = np.argwhere(np.ones((9, 9))) - 1
-    plain, *indexed = (router.matrix(lattice) for router in routers(layout.scene()))
-    for matrix in indexed:
-        np.testing.assert_allclose(matrix, plain, atol=1e-7)
+    every, pairs = routers(layout.scene()), (lattice.repeat(81, 0), np.tile(lattice, (81, 1)))
+    expected = every[0].lengths(*pairs)
+    for router in every:
+        np.testing.assert_allclose(router.matrix(lattice).ravel(), expected, atol=1e-7)
+        np.testing.assert_allclose(router.lengths(*pairs), expected, atol=1e-7)
+        np.testing.assert_allclose(router.lengths(lattice, lattice[7]), expected[7::81], atol=1e-7)
 
 
 @given(layouts, motions(), st.lists(outer_points, min_size=2, max_size=4))
@@ -136,8 +129,8 @@ def test_each_row_has_its_status():
 
 
 @kernel
-def compiled_orientation(ax, ay, bx, by, cx, cy):
-    return orientation(ax, ay, bx, by, cx, cy)
+def exact_orientation(a, b, c):
+    return orientation(a, b, c)
 
 
 @given(
@@ -150,7 +143,9 @@ def test_the_compiled_orientation_is_exact_near_a_line(steps, nudge, slope, offs
     points = [[offset + k / 7, offset + slope * k / 7] for k in steps]
     points[2][1] += nudge * math.ulp(points[2][1] or 1)
     expected = side(*[tuple(map(Fraction, point)) for point in points])
-    assert np.sign(compiled_orientation(*np.ravel(points))) == expected
+    for function in exact_orientation, compiled(exact_orientation):
+        assert np.sign(function(*map(tuple, points))) == expected
+        assert np.sign(function(*[(y, 6e6, x) for x, y in points])) == expected
 
 
 def test_an_interrupt_tells_running_kernels_to_stop():
@@ -186,9 +181,41 @@ def test_the_kernels_give_the_same_answers_uncompiled(rubble, tmp_path):
         assert lengths == pytest.approx(expected)
 
 
-def test_classroom_work_never_imports_numba():
+def test_repeated_single_questions_earn_an_index(rubble):
+    scene, starts, finishes = rubble[0].replace(title="Asked afresh"), *rubble[1:]
+    expected = planner.Router(scene, memory=0).lengths(starts, finishes)
+    joined = np.flatnonzero(np.isfinite(expected))
+    for i in np.resize(joined, 6000):
+        found = planner.solve(scene, start=starts[i], finish=finishes[i]).length
+        assert abs(found - expected[i]) < 1e-9
+    assert scene.domain.router._engine.has_labels
+
+
+@pytest.mark.parametrize("turn", [0, 0.7])
+def test_a_long_row_of_corners_in_line_is_followed(turn):
+    teeth = shapely.box(2 * np.arange(600), 0, 2 * np.arange(600) + 1, 1200)
+    comb = shapely.union_all([*teeth, shapely.box(0, 0, 1199, 1)])
+    comb, *ends = (
+        shapely.affinity.rotate(shape, turn, (0, 0), True)
+        for shape in (comb, shapely.Point(1.5, 1190), shapely.Point(1197.5, 1190))
+    )
+    path = planner.solve(planner.Scene([comb], *ends))
+    assert path.length == pytest.approx(1195 + 2 * math.hypot(0.5, 10))
+
+
+def test_a_heap_of_shapes_is_gone_round_as_their_union_is():
+    spots = shapely.points(np.random.default_rng(0).uniform(0, 10, (120, 2)))
+    discs, ends = shapely.buffer(spots, 20, quad_segs=4), ((-30, 5), (40, 5))
+    merged = planner.solve(planner.Scene(shapely.union_all(discs), *ends))
+    assert planner.solve(planner.Scene(discs, *ends)).length == pytest.approx(merged.length, 1e-12)
+
+
+def test_classroom_work_and_small_scenes_never_import_numba():
     program = (
         "import planner, sys; s = planner.load('example:puzzle'); planner.solve(s); "
-        "planner.review(s); sys.exit('numba' in sys.modules)"
+        "planner.review(s); planner.solve(planner.generate('maze', size=(30, 30))); "
+        "planner.solve(planner.Scene(s.obstacles, s.start, s.finish, lonlat=True)); "
+        "sys.exit('numba' in sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+    fresh = os.environ | {"NUMBA_CACHE_DIR": os.devnull}
+    assert subprocess.run([sys.executable, "-c", program], env=fresh).returncode == 0

@@ -67,10 +67,12 @@ def test_the_clearance_is_kept_and_an_option_overrides_it(run):
     assert run("solve", "wide.geojson", "--clearance", 0)[1] == run("solve", "example:puzzle")[1]
 
 
-def test_a_system_is_saved_by_its_code_or_not_at_all():
+def test_a_system_is_saved_by_its_code_or_its_definition():
     assert reloaded(planner.Scene(crs="+proj=utm +zone=32 +datum=WGS84")).crs == "EPSG:32632"
+    scene = planner.Scene([], (0, 0), (3e6, 1e6), crs="+proj=laea +lat_0=12.3 +lon_0=45.6")
+    assert planner.solve(reloaded(scene)).length == pytest.approx(planner.solve(scene).length)
     with pytest.raises(planner.InputError, match="no way to name"):
-        planner.dumps(planner.Scene(crs="+proj=laea +lat_0=12.3 +lon_0=45.6"))
+        planner.dumps(planner.Scene(crs="+proj=laea +lat_0=12.3 +nadgrids=@a_file"))
 
 
 @given(st.lists(names, min_size=2, max_size=6, unique=True), st.booleans(), texts, rules, st.data())

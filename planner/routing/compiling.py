@@ -16,7 +16,7 @@ OPTIONS: dict[Any, dict[str, Any]] = {}  # numba's, for each function that can b
 
 def integer(value: Any) -> int:
     """Wraps a literal such as 0, for which numba would compile every callee a second time."""
-    return value
+    return int(value)
 
 
 def unsigned(value: Any) -> int:
@@ -27,6 +27,10 @@ def unsigned(value: Any) -> int:
 def point(field: Any) -> Any:
     """A record's two or three coordinates, as a tuple."""
     return tuple(field)
+
+
+def prefetch(array: Any, index: Any) -> None:
+    """Have the processor fetch an item that will soon be read."""
 
 
 def record(**fields: Any) -> np.dtype[Any]:

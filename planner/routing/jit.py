@@ -14,14 +14,14 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching, event
+from llvmlite import ir
+from numba.core import caching, cgutils, event
 
 from planner.routing.caching import cache_folder
-from planner.routing.compiling import OPTIONS, integer, point, unsigned
+from planner.routing.compiling import OPTIONS, integer, point, prefetch, unsigned
 
 _NUMBA: Any = numba  # its stubs leave out what is used here
 _COMMON = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-_CASTS = {integer: np.int64, unsigned: np.uint64}
 _making = threading.RLock()
 
 
@@ -32,6 +32,25 @@ def _point(field: Any) -> Any:
 
 
 _NUMBA.extending.overload(point, {"_nrt": False, "forceinline": True}, strict=False)(_point)
+
+
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        items = context.make_array(array)(context, builder, arguments[0]).data
+        byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = builder.bitcast(builder.gep(items, [arguments[1]]), byte)
+        builder.call(function, [address, word(0), word(3), word(1)])  # to read, keep, as data
+
+    return _NUMBA.void(array, _NUMBA.int64), build
+
+
+_CASTS: dict[Any, Any] = {
+    integer: np.int64,
+    unsigned: np.uint64,
+    prefetch: _NUMBA.extending.intrinsic(_prefetch),
+}
 
 
 def twin(function: Any) -> Any:

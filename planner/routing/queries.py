@@ -155,7 +155,6 @@ def tangents(
             sighting.node, sighting.arriving = found.node, angle_at(node, point(location.at))
             kept += is_tangent(node, sighting.arriving)
     for sighting in seen[:kept]:
-        sighting.leaving = 0
         sighting.length = distance(end, point(mesh.nodes[unsigned(sighting.node)].at))
     return kept
 

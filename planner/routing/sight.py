@@ -34,6 +34,7 @@ from planner.routing.points import (
 from planner.routing.workspace import Workspace
 
 SLACK = 0.01  # it also covers the angle between a geodesic and its great circle
+_IN_LINE = 2e-11  # an angle that moves nothing in the scene by as much as the tolerance
 UNKNOWN = -1.0  # an angle that was not needed yet
 STRAIGHT = 2 - SLACK  # a bend is taut when its two angles differ by at least this
 
@@ -145,22 +146,39 @@ def light_up(mesh: Mesh, work: Workspace, location: Records) -> None:
 
 @inner
 def seen_from_node(
-    mesh: Mesh, work: Workspace, origin: int, low: float, high: float, pockets: Span, seen: Records
+    mesh: Mesh,
+    work: Workspace,
+    origin: int,
+    low: float,
+    high: float,
+    straight: float,
+    pockets: Span,
+    seen: Records,
 ) -> int:
-    """The nodes that a node sees at angles from `low` to `high`, and perhaps a few more."""
+    """The nodes that a node sees at angles from `low` to `high`, and perhaps a few more.
+
+    `straight` is the angle of going straight on. If the next node lies there, sight stops at it.
+    Otherwise each of a row of corners in line would look along the whole row.
+    """
     gates, here = mesh.gates, mesh.nodes[origin]
     eye, low, high = point(here.at), low - SLACK, high + SLACK
     count, waiting, side, begins = integer(0), integer(0), integer(here.side), 0.0
+    is_a_node = here.following != NONE  # the vertex at which this triangle begins
     while side != NONE and begins <= high:
+        if is_a_node and abs(begins - straight) < _IN_LINE and low <= 0:
+            break
         first, last = gates[next_side(side)], gates[previous_side(side)]
         onward = round_apex(gates, side)
         ends = here.width if onward == NONE else angle_at(here, point(last.at))
+        is_a_node = here.preceding != NONE if onward == NONE else last.node != NONE
         if ends >= low:
             right = ray(mesh.frame, here, low) if begins < low - SLACK else point(first.at)
             left = ray(mesh.frame, here, high) if ends > high + SLACK else point(last.at)
             _open(work.wedges[waiting], first.left, right, left)
-            waiting += 1
-            if onward != NONE and last.node != NONE:
+            waiting = (
+                0 if is_a_node and abs(ends - straight) < _IN_LINE and low > 0 else waiting + 1
+            )
+            if onward != NONE and is_a_node:
                 seen[count].node = last.node
                 count += 1
         side, begins = onward, ends

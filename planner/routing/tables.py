@@ -85,7 +85,8 @@ def _hubs_of(mesh: Mesh, index: Index, work: Workspace, locations: Records, end:
     if not len(hubs.first):
         return tangents(mesh, index, work, locations, end, EVERYWHERE, seen)
     for location in locations:
-        for i in range(hubs.first[location.triangle], hubs.first[location.triangle + 1]):
+        begin, last = hubs.first[location.triangle], hubs.first[location.triangle + 1]
+        for i in range(integer(hubs.groups[begin].first), integer(hubs.groups[last].first)):
             length, label = to_hub(mesh, index.views, hubs, i, location, end, math.inf)
             seen[count].node, seen[count].length = hubs.listings[i].hub, length
             count += label != NONE and count + 1 < len(seen)
@@ -114,7 +115,9 @@ def fill_rows(
             for hub in near:
                 _read_bucket(buckets, integer(hub.node), hub.length, row)
         else:
-            touched = explore(mesh, index.landmarks, work, near, end, 0.0, EVERYWHERE, stop)[2]
+            touched = explore(mesh, index.landmarks, work, near, end, integer(0), EVERYWHERE, stop)[
+                2
+            ]
             for node in work.touched[:touched]:
                 _read_bucket(buckets, integer(node), work.visits[node].g, row)
             forget(work, touched)

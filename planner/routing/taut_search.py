@@ -7,8 +7,9 @@ With landmarks it reads stored edges instead, and has a better heuristic.
 import math
 
 from planner.geometry.predicates import Bools, Point
-from planner.routing.compiling import Records, inline, inner, integer, point, unsigned
-from planner.routing.index.landmarks import Landmarks, aim, lower_bound
+from planner.routing.compiling import Records, inline, inner, integer, point, prefetch, unsigned
+from planner.routing.index.landmarks import Landmarks, aim, fetch_lengths, lower_bound
+from planner.routing.index.tangent_graph import edges_between, fetch_edges
 from planner.routing.mesh import NONE, Mesh, Span
 from planner.routing.points import distance
 from planner.routing.sight import SLACK, STRAIGHT, UNKNOWN, angle_at, is_tangent, seen_from_node
@@ -31,7 +32,9 @@ def search(
         work.to_finish[sighting.node] = sighting.length
     if len(landmarks.lengths):
         aim(landmarks, near_finish, work)
-    best, last, touched = explore(mesh, landmarks, work, near_start, finish, 1.0, pockets, stop)
+    best, last, touched = explore(
+        mesh, landmarks, work, near_start, finish, integer(1), pockets, stop
+    )
     count = integer(0)
     while last != NONE:
         work.route[count], last, count = last, integer(work.visits[last].parent), count + 1
@@ -49,25 +52,27 @@ def explore(
     work: Workspace,
     near_start: Records,
     finish: Point,
-    weight: float,
+    aimed: int,
     pockets: Span,
     stop: Bools,
 ) -> tuple[float, int, int]:
     """The best length through a node that sees the finish, that node, and the number touched.
 
-    With a `weight` of 0 there is no heuristic, and so with no finish every node is reached.
+    A search that is not `aimed` at the finish has no heuristic, and reaches every node.
     """
     visits, queue = work.visits, work.queue
     best, last, queued, touched = math.inf, integer(NONE), integer(0), integer(0)
-    node, g, seen, low, high = integer(NONE), 0.0, near_start, -math.inf, math.inf
+    node, g, seen = integer(NONE), 0.0, near_start
     while True:
+        for sighting in seen if len(landmarks.lengths) else seen[:0]:
+            _fetch(mesh, landmarks, work, integer(sighting.node), aimed)
         for sighting in seen:
             onward, reached = integer(sighting.node), g + sighting.length
             visit = visits[unsigned(onward)]
-            if not low <= sighting.leaving <= high or reached >= visit.g:
+            if reached >= visit.g:
                 continue
-            work.touched[touched] = onward
-            touched += visit.g == math.inf
+            if visit.g == math.inf:
+                work.touched[touched], visit.h, touched = onward, UNKNOWN, touched + 1
             there, arriving = mesh.nodes[unsigned(onward)], float(sighting.arriving)
             if arriving == UNKNOWN:
                 arriving = angle_at(there, point(mesh.nodes[unsigned(node)].at))
@@ -75,40 +80,54 @@ def explore(
             if reached + work.to_finish[unsigned(onward)] < best:
                 best, last = reached + work.to_finish[unsigned(onward)], onward
             if is_tangent(there, arriving):
-                h = _estimate(mesh, landmarks, work, onward, finish) if weight else 0.0
-                if reached + h < best:
-                    queued = push(queue, queued, onward, reached + h)
+                if visit.h == UNKNOWN:
+                    visit.h = _estimate(mesh, landmarks, work, onward, finish) if aimed else 0.0
+                if reached + visit.h < best:
+                    queued = push(queue, queued, onward, reached + visit.h)
+                    fetch_edges(landmarks.graph, onward, arriving < STRAIGHT)
         if not queued or queue.heap[0].key >= best or stop[0]:
             return best, last, touched
         queued -= 1
         node = pop(queue, queued)
         g, work.counters[0].steps = visits[node].g, work.counters[0].steps + 8
-        seen, low, high = _taut_edges(mesh, landmarks, work, node, pockets)
+        begin, end = _taut_edges(mesh, landmarks, work, node, pockets)
+        seen = (landmarks.graph.edges if len(landmarks.lengths) else work.near_node)[begin:end]
+
+
+@inline
+def _fetch(mesh: Mesh, landmarks: Landmarks, work: Workspace, node: int, aimed: int) -> None:
+    """A search with stored edges does little but wait for memory, so it asks for all at once."""
+    prefetch(work.visits, node)
+    prefetch(mesh.nodes, node)
+    prefetch(landmarks.graph.first, node)
+    if aimed:
+        fetch_lengths(landmarks, node)
 
 
 @inline
 def _estimate(mesh: Mesh, landmarks: Landmarks, work: Workspace, node: int, finish: Point) -> float:
-    straight = distance(point(mesh.nodes[unsigned(node)].at), finish)
-    return max(straight, lower_bound(landmarks, node, work)) if len(landmarks.lengths) else straight
+    bound = lower_bound(landmarks, node, work) if len(landmarks.lengths) else 0.0
+    if bound > 0 and len(finish) == 3:  # on the sphere, a straight line costs more than it saves
+        return bound
+    return max(bound, distance(point(mesh.nodes[unsigned(node)].at), finish))
 
 
 @inline
 def _taut_edges(
     mesh: Mesh, landmarks: Landmarks, work: Workspace, node: int, pockets: Span
-) -> tuple[Records, float, float]:
-    """A node's edges, and the angles between which they are wanted."""
+) -> tuple[int, int]:
+    """Their run in the stored graph, or else in `work.near_node`."""
     arriving, width = work.visits[node].arriving, mesh.nodes[node].width
     # Going on without wrapping round the corner could be cut short.
     low = 0.0 if arriving >= STRAIGHT else arriving + STRAIGHT
     high = width if arriving <= width - STRAIGHT else arriving - STRAIGHT
     if len(landmarks.lengths):
-        first, middle, edges = landmarks.graph
-        begin = first[node] if low <= STRAIGHT + 2 * SLACK else middle[node]
-        end = first[node + 1] if high >= STRAIGHT - 2 * SLACK else middle[node]
-        return edges[begin:end], low - SLACK, high + SLACK
-    seen = work.near_node
-    count = seen_from_node(mesh, work, node, low, high, pockets, seen) if low <= high else 0
-    return seen[:count], -math.inf, math.inf
+        return edges_between(landmarks.graph, node, low - SLACK, high + SLACK)
+    if low > high:
+        return 0, 0
+    straight = arriving + 2 if high == width else arriving - 2
+    straight = UNKNOWN if low == 0 and high == width else straight
+    return 0, seen_from_node(mesh, work, node, low, high, straight, pockets, work.near_node)
 
 
 @inner

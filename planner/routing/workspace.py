@@ -9,13 +9,12 @@ from planner.routing.compiling import Records, inner, record
 from planner.routing.mesh import NONE, Mesh
 
 # A node in sight: how far it is, and the angles at which the line leaves and arrives.
-SIGHTING = record(length="f8", leaving="f4", arriving="f4", node="i4")
+SIGHTING = record(length="f8", arriving="f8", leaving="f4", node="i4")
 # A hub that both ends list: where each does, and the least that a path through it could measure.
-SHARED = record(ours="u4", theirs="u4", least="f4")
-PLACE = record(listing="i4", least="f4")
+SHARED = record(ours="u4", theirs="u4", least="f8", onward="f8")
 # A triangle that an end touches, and whether some location stands for its sector.
 CONTACT = record(triangle="i4", served="?")
-VISIT = record(g="f8", arriving="f4", parent="i4")
+VISIT = record(g="f8", h="f8", arriving="f8", parent="i4")
 ENTRY = record(key="f8", node="i8")
 # The triangles crossed so far, as a measure of work; and the state of `sight.light_up`.
 COUNTERS = record(steps="i8", light="i4", lighting="i4")
@@ -42,7 +41,7 @@ class Workspace(NamedTuple):
     near_node: Records  # SIGHTING, from the node being expanded
     visits: Records  # VISIT, by node
     to_finish: Floats  # by node, from those that see the finish
-    places: Records  # PLACE, by hub: where the start's triangle lists it
+    groups: Ints  # by group of hubs: where the start's triangle lists it
     shared: Records  # SHARED
     lit: Ints  # by triangle
     touched: Ints  # the nodes to put back as they were when the query ends
@@ -72,7 +71,7 @@ def new_workspace(mesh: Mesh) -> Workspace:
         near_node=np.empty(sightings, SIGHTING),
         visits=visits,
         to_finish=np.full(count, np.inf),
-        places=np.full(count, np.array((NONE, 0), PLACE)),
+        groups=np.full(count // 32 + 1, NONE),
         shared=np.zeros(count, SHARED),
         lit=np.zeros(len(mesh.region), np.int32),
         touched=np.empty(count, np.int32),

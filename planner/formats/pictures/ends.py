@@ -146,7 +146,9 @@ def _is_trivial(maze: Maze, first: Place, second: Place) -> bool:
 def _are_joined_along_the_rim(maze: Maze, first: Place, second: Place) -> bool:
     """As they are if the edge of a sheet was taken for the outer wall, and its margin for a way."""
     depth = int(1.5 * maze.corridor + maze.wall_width)
-    rim = maze.floor & masks.grown(~maze.inside | masks.edge_of(maze.inside.shape), depth)
+    edge = masks.edge_of(maze.floor.shape)
+    beyond = masks.reached(~masks.grown(maze.floor, int(maze.wall_width) + 1) | edge, edge)
+    rim = maze.floor & masks.grown(beyond, depth)
     spots = [nearest_floor(maze, end.at, maze.corridor) or end.at for end in (first, second)]
     here, there = masks.value_at(masks.pieces(rim, corners=False).labels, np.array(spots))
     return bool(here and here == there and maze.length > 25)

@@ -20,7 +20,7 @@ from planner.geometry.shapes import MAX_VERTICES
 _MOST_HALVINGS = 40
 _ROOM = 50  # a vertex beside an edge is this many times farther off than the edge strays there
 _LEAST_STRAY = 1e-4  # metres
-_FINEST_PATH = 0.01  # metres
+_FINEST_PATH, _COARSEST_PATH = 0.01, 10  # metres
 
 
 class _Pieces(NamedTuple):
@@ -152,7 +152,9 @@ def line_of(earth: Map, xy: Floats, exempt: Bools) -> Floats:
     """
     doubtful, done = _whole(xy, np.flatnonzero(~exempt)), []
     legs = RADIUS * norm(np.diff(earth.directions(xy), axis=0))
-    error = np.maximum(1e-6 * legs, np.clip(1e-6 * earth.size, 1e-5, _FINEST_PATH))
+    error = np.maximum(
+        np.minimum(1e-5 * legs, _COARSEST_PATH), np.clip(1e-6 * earth.size, 1e-5, _FINEST_PATH)
+    )
     for _ in range(_MOST_HALVINGS):
         onward = earth.beside(doubtful.b, doubtful.a)
         split = strays(earth, doubtful.a, onward) > error[doubtful.edge]

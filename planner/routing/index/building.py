@@ -12,10 +12,10 @@ from planner.routing.index.hub_labels import NO_LABELS, HubLabels
 from planner.routing.index.hub_order import BRANCH, TALLY, choose_hubs
 from planner.routing.index.landmarks import NO_LANDMARKS, Landmarks, place_landmarks
 from planner.routing.index.merging import BYTES_PER_WAY, merge_labels
-from planner.routing.index.tangent_graph import TangentGraph, fill_graph
+from planner.routing.index.tangent_graph import TangentGraph, build_graph
 from planner.routing.index.views import NO_VIEWS, Views, build_views
 from planner.routing.mesh import Mesh
-from planner.routing.workspace import LANDMARKS, SIGHTING, new_workspace
+from planner.routing.workspace import LANDMARKS, new_workspace
 
 Report = Callable[[float], None]
 _SAMPLE = 4  # places in the sampled trees of a round, for each node
@@ -39,12 +39,9 @@ NO_INDEX = Index(NO_LABELS, NO_LANDMARKS, NO_VIEWS)
 def build_index(mesh: Mesh, memory: float, stop: Bools, report: Report) -> Index | None:
     """None if building would take more than `memory` bytes."""
     count, work = len(mesh.nodes), new_workspace(mesh)
-    most_edges = int(min(memory / 8 / SIGHTING.itemsize, 4 * (count + 1) ** 2))
-    first, middle = np.zeros((2, count + 1), np.int64)
-    graph = TangentGraph(first, middle, np.empty(most_edges, SIGHTING))
-    if not 0 < 12 * LANDMARKS * count < memory or not compiled(fill_graph)(mesh, work, graph, stop):
+    fits = 0 < 12 * LANDMARKS * count < memory
+    if not (graph := build_graph(mesh, work, memory / 8, stop) if fits else None):
         return None
-    graph = graph._replace(edges=graph.edges[: graph.first[-1]])
     views = build_views(mesh, memory / 6, stop)
     memory -= graph.edges.nbytes + views.wedges.nbytes
     if len(views.wedges) and (hubs := _label(mesh, graph, views, memory, stop, report)):

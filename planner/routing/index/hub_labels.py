@@ -18,14 +18,17 @@ from planner.routing.points import distance
 from planner.routing.workspace import Workspace, reverse
 
 # `least` is what the way, or any way to the hub, measures at least from the triangle.
-LISTING = record(hub="u4", least="f4", first="u4")
+LISTING = record(least="f4", first="u4", hub="u4")
+# Which of 32 hubs with neighbouring numbers a triangle lists, and the first of those listings.
+GROUP = record(number="u4", members="u4", first="u4")
 WAY = record(length="f8", least="f4", node="u4", wedge="u4", label="i4")
 # A corner on the way to a hub, and the next one's place in `trail`.
 STEP = record(node="i4", onward="i4")
 
 
 class HubLabels(NamedTuple):
-    first: Ints  # triangle t's hubs are listings[first[t]:first[t + 1]]
+    first: Ints  # triangle t's hubs are in groups[first[t]:first[t + 1]]
+    groups: Records  # GROUP
     listings: Records  # LISTING; its ways end where those of the next one begin
     ways: Records  # WAY; `length` is from the corner on
     trail: Records  # STEP, by label
@@ -33,7 +36,11 @@ class HubLabels(NamedTuple):
 
 _STRAIGHTER = 1 - 1e-12  # so that rounding leaves a straight line a bound
 NO_LABELS = HubLabels(
-    np.empty(0, np.int64), np.empty(0, LISTING), np.empty(0, WAY), np.empty(0, STEP)
+    np.empty(0, np.int64),
+    np.empty(0, GROUP),
+    np.empty(0, LISTING),
+    np.empty(0, WAY),
+    np.empty(0, STEP),
 )
 
 
@@ -51,13 +58,12 @@ def look_up(
     """The shortest length between two locations by way of corners, and the label of each half."""
     best, outward, homeward = math.inf, integer(NONE), integer(NONE)
     shared = work.shared[: _list_shared_hubs(index, work, start.triangle, finish.triangle)]
-    for hub in shared:
-        if hub.least >= best:
+    likeliest = _bound(mesh, index, shared, origin, target)
+    for i in range(-1 if len(shared) else 0, len(shared)):
+        hub = shared[unsigned(likeliest if i < 0 else i)]
+        if hub.least >= best or i == likeliest:
             continue
-        at = point(mesh.nodes[index.listings[hub.ours].hub].at)
-        room = best - max(index.listings[hub.theirs].least, _STRAIGHTER * distance(at, target))
-        if _STRAIGHTER * distance(origin, at) >= room:
-            continue
+        room = best - hub.onward
         there, out = to_hub(mesh, views, index, integer(hub.ours), start, origin, room)
         if out != NONE:
             back, home = to_hub(
@@ -70,27 +76,49 @@ def look_up(
 
 @inline
 def _list_shared_hubs(index: HubLabels, work: Workspace, ours: int, theirs: int) -> int:
-    """Fill `work.shared`, with the most promising hub first, and return their number."""
-    listings, shared, places = index.listings, work.shared, work.places
-    begin, end = index.first[unsigned(ours)], index.first[unsigned(ours + 1)]
+    """Fill `work.shared`, and return their number."""
+    groups, begin, end = index.groups, index.first[unsigned(ours)], index.first[unsigned(ours + 1)]
     for i in range(begin, end):
-        listing = listings[unsigned(i)]
-        places[listing.hub].listing, places[listing.hub].least = i, listing.least
-    count, least, likeliest = integer(1), math.inf, integer(0)
-    for j in range(index.first[unsigned(theirs)], index.first[unsigned(theirs + 1)]):
-        listing, hub = listings[unsigned(j)], shared[unsigned(count)]
-        # A place left by an earlier query lies outside our own listings, so none is ever wiped.
-        place = places[listing.hub]
-        is_shared = (begin <= place.listing) & (place.listing < end)
-        hub.ours, hub.theirs, hub.least = place.listing, j, place.least + listing.least
-        # Arithmetic in place of branches, which could not be predicted.
-        is_likelier = is_shared & (hub.least < least)
-        least, likeliest = hub.least if is_likelier else least, count if is_likelier else likeliest
-        count += is_shared
-    first, best = shared[0], shared[unsigned(likeliest)]
-    first.ours, first.theirs, first.least = best.ours, best.theirs, least
-    best.least = best.least if likeliest == 0 else math.inf
+        work.groups[groups[unsigned(i)].number] = i
+    count = integer(0)
+    for group in groups[index.first[unsigned(theirs)] : index.first[unsigned(theirs + 1)]]:
+        # What an earlier query left lies outside our own groups, so nothing is ever wiped.
+        i = work.groups[group.number]
+        is_ours = (begin <= i) & (i < end)
+        own = groups[unsigned(i if is_ours else begin)]
+        both = integer(own.members & group.members) * is_ours
+        while both:
+            hub, below = work.shared[unsigned(count)], (both & -both) - 1
+            hub.ours = own.first + _bits_set(integer(own.members) & below)
+            hub.theirs = group.first + _bits_set(integer(group.members) & below)
+            both, count = both & (both - 1), count + 1
     return count
+
+
+@inline
+def _bits_set(bits: int) -> int:
+    """The compiler knows this loop, and makes one instruction of it."""
+    count = 0
+    while bits:
+        bits, count = bits & (bits - 1), count + 1
+    return count
+
+
+@inline
+def _bound(mesh: Mesh, index: HubLabels, shared: Records, origin: Point, target: Point) -> int:
+    """Find the least that a path through each hub could measure, and return the likeliest."""
+    least, likeliest = math.inf, integer(0)
+    for i in range(len(shared)):
+        hub = shared[i]
+        ours, theirs = index.listings[hub.ours], index.listings[hub.theirs]
+        there, onward = float(ours.least), float(theirs.least)
+        if len(origin) == 2:  # on the sphere, straight lines cost more than they save
+            at = point(mesh.nodes[ours.hub].at)
+            there = max(there, _STRAIGHTER * distance(origin, at))
+            onward = max(onward, _STRAIGHTER * distance(at, target))
+        hub.least, hub.onward = there + onward, onward
+        least, likeliest = (hub.least, i) if hub.least < least else (least, likeliest)
+    return likeliest
 
 
 @inline

@@ -11,12 +11,21 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Bools, Floats, Ints
-from planner.routing.compiling import Records, compiled, inline, inner, integer, kernel, unsigned
+from planner.routing.compiling import (
+    Records,
+    compiled,
+    inline,
+    inner,
+    integer,
+    kernel,
+    prefetch,
+    unsigned,
+)
 from planner.routing.index.tangent_graph import NO_GRAPH, TangentGraph
 from planner.routing.mesh import Mesh
 from planner.routing.workspace import LANDMARKS, Workspace, pop, push
 
-_MOST = 2**28  # units in the longest distance
+_MOST = 2**16 - 1  # units in the longest distance
 
 
 class Landmarks(NamedTuple):
@@ -25,7 +34,7 @@ class Landmarks(NamedTuple):
     unit: float
 
 
-NO_LANDMARKS = Landmarks(NO_GRAPH, np.empty((0, LANDMARKS), np.int32), 1.0)
+NO_LANDMARKS = Landmarks(NO_GRAPH, np.empty((0, LANDMARKS), np.uint16), 1.0)
 
 
 def place_landmarks(mesh: Mesh, graph: TangentGraph, work: Workspace, stop: Bools) -> Landmarks:
@@ -39,10 +48,10 @@ def place_landmarks(mesh: Mesh, graph: TangentGraph, work: Workspace, stop: Bool
 
     degrees = np.diff(graph.first) * (region == np.bincount(region).argmax())
     nearest = lengths_from(int(degrees.argmax()))
-    unit, lengths = 2 * float(nearest.max()) / _MOST or 1, np.empty((LANDMARKS, len(region)), "i4")
+    unit, lengths = 2 * float(nearest.max()) / _MOST or 1, np.empty((LANDMARKS, len(region)), "u2")
     for row in lengths:
         found = lengths_from(int(nearest.argmax()))
-        row[:], nearest = found / unit, np.minimum(nearest, found)
+        row[:], nearest = np.minimum(found / unit, _MOST), np.minimum(nearest, found)
     return Landmarks(graph, np.ascontiguousarray(lengths.T), unit)
 
 
@@ -73,6 +82,12 @@ def aim(landmarks: Landmarks, near_finish: Records, work: Workspace) -> None:
         for k in range(LANDMARKS):
             ahead[k] = min(ahead[k], np.int32(lengths[k] + last))
             behind[k] = max(behind[k], np.int32(lengths[k] - last))
+
+
+@inline
+def fetch_lengths(landmarks: Landmarks, node: int) -> None:
+    for first in range(node * LANDMARKS, (node + 1) * LANDMARKS, 32):  # a line of the cache each
+        prefetch(landmarks.lengths, first)
 
 
 @inline

@@ -16,14 +16,14 @@ from planner.routing.compiling import (
     point,
     record,
 )
-from planner.routing.index.hub_labels import LISTING, WAY, HubLabels
+from planner.routing.index.hub_labels import GROUP, LISTING, WAY, HubLabels
 from planner.routing.index.labelling import BLOCK, GrowingLabels
 from planner.routing.index.views import Views, is_out_of_view
 from planner.routing.mesh import Mesh
 from planner.routing.points import distance, least_distance
 from planner.routing.sight import STRAIGHT, angle_at
 
-BYTES_PER_WAY = WAY.itemsize + LISTING.itemsize / 2
+BYTES_PER_WAY = WAY.itemsize + LISTING.itemsize * 0.7
 _MOST_PER_TRIANGLE = 2_000_000
 _FOUND = record(length="f8", least="f8", node="u4", wedge="u4", label="i4", hub="u4")
 # `most` is a length within which every point of the triangle reaches the hub.
@@ -33,7 +33,7 @@ _TALLY = record(most="f8", count="i8", place="i8")
 class _Scratch(NamedTuple):
     found: Records  # _FOUND
     tallies: Records  # _TALLY, by hub; between triangles `most` is infinite and `count` is 0
-    hubs: Ints  # those met in this triangle
+    members: Ints  # by group of hubs, those met in this triangle; between triangles, none
 
 
 def merge_labels(
@@ -43,15 +43,20 @@ def merge_labels(
     most = int(min(memory / BYTES_PER_WAY, len(views.wedges) * growing.sizes.max(), 2**31))
     first = np.zeros(len(mesh.region) + 1, np.int64)
     trail = growing.trail[: growing.blocks_used[0] * BLOCK].copy()
-    index = HubLabels(first, np.empty(most + 1, LISTING), np.empty(most, WAY), trail)
+    index = HubLabels(
+        first, np.empty(most + 1, GROUP), np.empty(most + 1, LISTING), np.empty(most, WAY), trail
+    )
     tallies = np.zeros(len(mesh.nodes), _TALLY)
     tallies["most"] = np.inf
     found = np.empty(min(most, _MOST_PER_TRIANGLE) + 1, _FOUND)
-    scratch = _Scratch(found, tallies, np.empty(len(mesh.nodes) + 1, np.int64))
+    scratch = _Scratch(found, tallies, np.zeros(len(mesh.nodes) // 32 + 1, np.int64))
     if not compiled(_merge)(mesh, views, growing, scratch, index, stop):
         return None
-    listings = index.listings[: first[-1] + 1]
-    return index._replace(listings=listings, ways=index.ways[: listings["first"][-1]])
+    groups = index.groups[: first[-1] + 1]
+    listings = index.listings[: groups["first"][-1] + 1]
+    return index._replace(
+        groups=groups, listings=listings, ways=index.ways[: listings["first"][-1]]
+    )
 
 
 @kernel
@@ -63,14 +68,15 @@ def _merge(
     index: HubLabels,
     stop: Bools,
 ) -> bool:
-    index.listings[0].first = 0
+    index.listings[0].first = index.groups[0].first = 0
     for triangle in range(len(mesh.region)):
         count = integer(0)
         for view in range(views.first[triangle], views.first[triangle + 1]):
             if count + growing.sizes[views.wedges[view].node] >= len(scratch.found):
                 return False
             count = _gather(mesh, views, growing, scratch, triangle, view, count)
-        if stop[0] or index.listings[index.first[triangle]].first + count > len(index.ways):
+        used = index.listings[index.groups[index.first[triangle]].first].first
+        if stop[0] or used + count > len(index.ways):
             return False
         _list_by_hub(scratch, count, index, triangle)
     return True
@@ -123,24 +129,40 @@ def _reach(mesh: Mesh, wedge: Records, corner: Point, triangle: int) -> tuple[fl
 @inner
 def _list_by_hub(scratch: _Scratch, count: int, index: HubLabels, triangle: int) -> None:
     """Keep the ways that could be the shortest somewhere, each hub's in order of `least`."""
-    tallies, hubs = scratch.tallies, 0
+    tallies = scratch.tallies
     for way in scratch.found[:count]:
-        tally = tallies[way.hub]
-        if way.least <= tally.most:
-            scratch.hubs[hubs] = way.hub  # written first and counted after
-            hubs, tally.count = hubs + (tally.count == 0), tally.count + 1
-    listings = index.listings[index.first[triangle] :]
-    index.first[triangle + 1] = index.first[triangle] + hubs
-    for i in range(hubs):
-        tally = tallies[scratch.hubs[i]]
-        listings[i].hub, listings[i + 1].first = scratch.hubs[i], listings[i].first + tally.count
-        tally.place, tally.count = listings[i].first, 0
+        if way.least <= tallies[way.hub].most:
+            scratch.members[way.hub >> 5] |= 1 << (way.hub & 31)
+            tallies[way.hub].count += 1
+    first = index.groups[index.first[triangle]].first
+    last = _make_room(scratch, index, triangle) if count else first
+    index.first[triangle + 1] = index.first[triangle + (count > 0)]
     for way in scratch.found[:count]:
         if way.least <= tallies[way.hub].most:
             _insert(index.ways, way, tallies[way.hub])
-    for listing in listings[:hubs]:
+    for listing in index.listings[first:last]:
         listing.least = index.ways[listing.first].least
         tallies[listing.hub].most, tallies[listing.hub].count = math.inf, 0
+
+
+@inline
+def _make_room(scratch: _Scratch, index: HubLabels, triangle: int) -> int:
+    """Write the triangle's groups and listings, and return where the listings end."""
+    group = index.first[triangle]
+    i = integer(index.groups[group].first)
+    for number in range(len(scratch.members)):
+        members, scratch.members[number] = scratch.members[number], 0
+        if not members:
+            continue
+        for hub in range(32 * number, 32 * number + 32):
+            if members >> (hub & 31) & 1:
+                listing, tally, i = index.listings[i], scratch.tallies[hub], i + 1
+                listing.hub, index.listings[i].first = hub, listing.first + tally.count
+                tally.place, tally.count = listing.first, 0
+        index.groups[group].number, index.groups[group].members = number, members
+        index.groups[group + 1].first, group = i, group + 1
+    index.first[triangle + 1] = group
+    return i
 
 
 @inline
