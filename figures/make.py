@@ -1,5 +1,6 @@
 """Remake every figure in this folder from the scenes: python figures/make.py"""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ COMMANDS = [
     "worksheet example:puzzle -o puzzle-sheet.png --solution puzzle-key.png",
     "solve example:puzzle --graph -o puzzle-graph.png",
     "solve example:maze -o maze.png",
+    "solve example:isthmus --add example:canal -o canal.png",
     "solve example:maze-picture -o maze-picture.png",
     "solve example:framed-maze -o framed-maze.png",
     "worksheet example:three-goals --revisit visited --solution three-goals.png",
@@ -25,6 +27,11 @@ COMMANDS = [
 
 for command in COMMANDS:
     subprocess.run([*PLANNER, *command.split()], cwd=HERE, check=True, stdout=subprocess.DEVNULL)
+
+gallery = re.findall(
+    r"```python\n(.*?)```", (HERE.parent / "docs/plots.md").read_text("utf-8"), re.S
+)
+subprocess.run([sys.executable, "-c", "\n".join(gallery)], cwd=HERE, check=True)
 
 (HERE / "exam-key-2.png").unlink()
 (HERE / ".planner-files.json").unlink()

@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw
 
 import planner
 from planner.formats.tables import queries
-from planner.formats.tables.gradebooks import read_gradebook
+from planner.formats.tables.gradebooks import Gradebook
 from planner.formats.tables.rosters import read_roster
 
 TRIES = settings().max_examples // 4
@@ -60,7 +60,7 @@ def picture(kind):
 def gis(name):
     def make(folder):
         geopandas.GeoDataFrame({"role": ["obstacle"]}, geometry=[ISLAND], crs=4326).to_file(
-            folder / name
+            folder / name, driver="KML" if name == "a.kml" else None
         )
         return (folder / name).read_bytes()
 
@@ -114,7 +114,10 @@ READERS = {
     ),
     "points": (workbook, lambda file: queries.PointFile(file).points(PUZZLE)),
     "roster": (b'Name,ID,Email\n"One, A",17,a@example.org\nB Two,18,\n', read_roster),
-    "gradebook": (b"Student,ID,Quiz (1)\n Points Possible,,10\nA,17,\n", read_gradebook),
+    "gradebook": (
+        b"Student,ID,Quiz (1)\n Points Possible,,10\nA,17,\n",
+        lambda file: Gradebook(file, None, None, None),
+    ),
     "answer": (answer, lambda file: planner.mark(LESSON, file)),
     "esri": (json.dumps(ESRI).encode(), solved),
     **{name: (gis(name), solved) for name in ("a.shp.zip", "a.gpkg", "a.fgb", "a.kml")},

@@ -29,7 +29,7 @@ def frame(*shapes, **columns):
 @pytest.mark.parametrize("name", ["a.shp", "a.shp.zip", "a.gpkg", "a.fgb", "a.kml"])
 def test_each_format_gives_the_same_route(tmp_path, name):
     crs = 4326 if name == "a.kml" else 32633
-    frame(ISLAND).to_crs(crs).to_file(tmp_path / name)
+    frame(ISLAND).to_crs(crs).to_file(tmp_path / name, driver="KML" if name == "a.kml" else None)
     start, finish = (end if crs == 4326 else TO_UTM(*end) for end in (START, FINISH))
     path = planner.solve(planner.load(tmp_path / name, start=start, finish=finish))
     assert path.length == LENGTH
@@ -87,7 +87,8 @@ def test_reading_opens_no_address(tmp_path):
         )
         with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
             archive.writestr("a.kml", virtual)
-        link = f"<kml><Document><NetworkLink><Link><href>{address}</href></Link></NetworkLink></Document></kml>"
+        link = f"<NetworkLink><Link><href>{address}</href></Link></NetworkLink>"
+        link = f"<kml><Document>{link}</Document></kml>"
         for data in (tmp_path / "a.zip").read_bytes(), f"{virtual}<!-- <kml> -->", link:
             with pytest.raises(planner.InputError):
                 planner.solve(planner.loads(data))

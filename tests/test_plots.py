@@ -24,7 +24,12 @@ fewer = settings(max_examples=settings().max_examples // 3)
 PUZZLE = planner.load("example:puzzle")
 SPOTS = np.random.default_rng(0).uniform(-1, 7, (25, 2))
 WORLD = planner.Scene(
-    [shapely.box(170, -30, 190, 20), shapely.box(-180, -90, 180, -70), shapely.box(-20, 0, 60, 60)],
+    [
+        shapely.box(170, -30, 180, 20),
+        shapely.box(-180, -30, -170, 20),
+        shapely.box(-180, -90, 180, -70),
+        shapely.box(-20, 0, 60, 60),
+    ],
     lonlat=True,
 )
 

@@ -1,4 +1,4 @@
-"""A blocked end leaves what holds it, across nothing else, for where the other end can be reached."""
+"""A blocked end leaves what holds it, across nothing else, for where it is of use."""
 
 import json
 import math

@@ -44,7 +44,9 @@ def visible(scene: Scene, point: Points, *, radius: float | None = None) -> shap
     turn = np.linspace(0, 2 * np.pi, _SIDES, endpoint=False)
     horizon = surface.travel(spot.repeat(_SIDES, 0), turn, np.full(_SIDES, radius))
     x, y = end.entry if end else spot[0].tolist()
-    rings = isovists(build_mesh(domain.space)[0], (x, y), float(norm(horizon - spot).max()))
+    touches = domain.near_space.nearest(np.array([x, y]), domain.space.tolerance)[0] is not None
+    reach = float(norm(horizon - spot).max())
+    rings = isovists(build_mesh(domain.space)[0], (x, y), reach, touches)
     fans = shapely.make_valid([shapely.Polygon(ring) for ring in rings], method="structure")
     seen = shapely.union_all(fans) & shapely.Polygon(horizon)
     parts = shapely.get_parts(seen)

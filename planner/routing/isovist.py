@@ -12,12 +12,19 @@ from planner.routing.orientation import orientation
 from planner.routing.point_location import locate
 from planner.routing.workspace import new_workspace
 
+_ROUND_ABOUT = np.column_stack([np.cos(np.arange(0.1, 6.3, 0.9)), np.sin(np.arange(0.1, 6.3, 0.9))])
 
-def isovists(mesh: Mesh, eye: XY, reach: float) -> list[Floats]:
-    """A ring for each free sector at the eye. It is right as far as the reach."""
-    work = new_workspace(mesh)
-    locations = work.starts[: locate(mesh, eye, work.starts, work.contacts)]
-    return [np.array(list(_rim(mesh, point(at.at), at.triangle, reach))) for at in locations]
+
+def isovists(mesh: Mesh, eye: XY, reach: float, on_an_outline: bool) -> list[Floats]:
+    """Rings that together make the region. It is right as far as the reach."""
+    work, rings = new_workspace(mesh), []
+    eyes = [eye]
+    if on_an_outline:  # a location stands a hair to one side of a corner, which then hides a part
+        eyes += map(tuple, (eye + 3 * mesh.frame.tolerance * _ROUND_ABOUT).tolist())
+    for spot in eyes:
+        for at in work.starts[: locate(mesh, spot, work.starts, work.contacts)]:
+            rings.append(np.array(list(_rim(mesh, point(at.at), at.triangle, reach))))
+    return rings
 
 
 def _rim(mesh: Mesh, eye: XY, triangle: int, reach: float) -> Iterator[Floats]:

@@ -12,12 +12,11 @@ from planner.geometry.earth import cube
 from planner.geometry.earth.sphere import RADIUS, in_axes
 from planner.geometry.noding import components
 from planner.geometry.predicates import Floats, Ints, cross, dot, norm
-from planner.routing.compiling import Records, inline, record
+from planner.routing.compiling import Records, inline, integer, record
 from planner.routing.triangulation import triangulate
 
 NONE = -1
 Span = tuple[int, int]  # the first and last of some triangles' numbers; see `pockets`
-EVERYWHERE = 0, 2**31 - 1
 # A grid over the plane, or over a face of the cube. Its cells are `Mesh.hints[first:]`, by column.
 CHART = record(left="f8", bottom="f8", per_cell="f8", first="i8", columns="i8", rows="i8")
 
@@ -103,7 +102,7 @@ def _gates(apexes: Floats, left: Ints, right: Ints, first_sides: Ints) -> Record
     `first` and `last` span the triangles that it can lead to."""
     numbers = dict.fromkeys(("node", "left", "right", "first", "last"), "i4")
     gates = np.empty(len(left), record(at=("f8", apexes.shape[1:]), **numbers))
-    gates["first"], gates["last"] = EVERYWHERE
+    gates["first"], gates["last"] = everywhere()
     gates["at"], gates["left"], gates["right"], gates["node"] = apexes, left, right, NONE
     sides, nodes = first_sides, np.arange(len(first_sides))
     while len(sides):  # round each node's sector
@@ -158,6 +157,11 @@ def _charts(vertices: Floats) -> Records:
         charts[i] = *low, per_cell, first, columns, rows
         first += columns * rows
     return charts
+
+
+@inline
+def everywhere() -> Span:
+    return integer(0), integer(2**31 - 1)
 
 
 @inline

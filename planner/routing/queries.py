@@ -16,7 +16,7 @@ from planner.routing.compiling import (
 from planner.routing.index.building import Index
 from planner.routing.index.hub_labels import look_up, write_route
 from planner.routing.index.views import viewed_from
-from planner.routing.mesh import EVERYWHERE, NONE, Mesh, Span
+from planner.routing.mesh import NONE, Mesh, Span, everywhere
 from planner.routing.point_location import locate
 from planner.routing.points import distance, dot, is_nearly_straight, offset
 from planner.routing.sight import angle_at, in_sight, is_tangent, seen_from_location
@@ -128,7 +128,7 @@ def _by_search(
 @inline
 def _pockets_of(mesh: Mesh, locations: Records) -> Span:
     number = integer(mesh.number[locations[0].triangle])
-    return (number, number) if len(locations) == 1 else EVERYWHERE
+    return (number, number) if len(locations) == 1 else everywhere()
 
 
 @inner

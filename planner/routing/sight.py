@@ -12,11 +12,11 @@ import math
 from planner.geometry.predicates import Point
 from planner.routing.compiling import Records, inline, inner, integer, point, unsigned
 from planner.routing.mesh import (
-    EVERYWHERE,
     NONE,
     Frame,
     Mesh,
     Span,
+    everywhere,
     next_side,
     previous_side,
     round_apex,
@@ -140,7 +140,7 @@ def light_up(mesh: Mesh, work: Workspace, location: Records) -> None:
     """Set `work.lit` to the current light, in each triangle of which a location sees a part."""
     counters = work.counters[0]
     counters.lighting = work.lit[location.triangle] = counters.light
-    seen_from_location(mesh, work, location, EVERYWHERE, work.near_node, integer(0))
+    seen_from_location(mesh, work, location, everywhere(), work.near_node, integer(0))
     counters.lighting = 0
 
 

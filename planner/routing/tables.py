@@ -23,7 +23,7 @@ from planner.routing.compiling import (
 )
 from planner.routing.index.building import Index
 from planner.routing.index.hub_labels import to_hub
-from planner.routing.mesh import EVERYWHERE, NONE, Mesh
+from planner.routing.mesh import NONE, Mesh, everywhere
 from planner.routing.point_location import locate
 from planner.routing.points import distance
 from planner.routing.queries import are_in_sight, tangents
@@ -83,7 +83,7 @@ def _hubs_of(mesh: Mesh, index: Index, work: Workspace, locations: Records, end:
     """Fill `work.near_start` with an end's hubs, or else its tangents, and count them."""
     hubs, seen, count = index.hubs, work.near_start, integer(0)
     if not len(hubs.first):
-        return tangents(mesh, index, work, locations, end, EVERYWHERE, seen)
+        return tangents(mesh, index, work, locations, end, everywhere(), seen)
     for location in locations:
         begin, last = hubs.first[location.triangle], hubs.first[location.triangle + 1]
         for i in range(integer(hubs.groups[begin].first), integer(hubs.groups[last].first)):
@@ -115,9 +115,9 @@ def fill_rows(
             for hub in near:
                 _read_bucket(buckets, integer(hub.node), hub.length, row)
         else:
-            touched = explore(mesh, index.landmarks, work, near, end, integer(0), EVERYWHERE, stop)[
-                2
-            ]
+            touched = explore(
+                mesh, index.landmarks, work, near, end, integer(0), everywhere(), stop
+            )[2]
             for node in work.touched[:touched]:
                 _read_bucket(buckets, integer(node), work.visits[node].g, row)
             forget(work, touched)

@@ -29,15 +29,15 @@ def own_chart(earth: Map) -> Chart:
     return InDegrees(earth, earth.middle) if earth.geographic else InProjectedFile(earth)
 
 
-def suitable_chart(earth: Map, xy: Floats) -> Chart:
-    """For a view of some points of the file."""
+def suitable_chart(earth: Map, xy: Floats, route: Floats) -> Chart:
+    """For a view of some points of the file. A map of the whole world does not cut the route."""
     if not earth.geographic:
         return InProjectedFile(earth)
     longitude, latitude = earth.to_lonlat(xy).T
-    ordered = np.sort(longitude % 360)
-    gaps = np.diff(ordered, append=ordered[0] + 360)
-    across, south, north = 360 - gaps.max(), latitude.min(), latitude.max()
-    middle = (ordered[gaps.argmax()] - across / 2 + 180) % 360 - 180 if across < 340 else 0
+    (middle, across), south, north = _span_of(longitude), latitude.min(), latitude.max()
+    if across > 340:
+        is_cut = np.abs(np.diff(earth.to_lonlat(route)[:, 0])).max(initial=0) > 180
+        middle = round(_span_of(earth.to_lonlat(route)[:, 0])[0]) if is_cut else 0
     nearest, farthest = np.sort(np.abs([south, north]))
     scales = np.cos(np.radians([nearest * (south * north > 0), farthest]))
     pole = 90 if north > -south else -90
@@ -51,6 +51,14 @@ def suitable_chart(earth: Map, xy: Floats) -> Chart:
         return Projected(earth, middle, "+proj=eqc", regional=True)
     low, high = south + (north - south) * np.array([1, 5]) / 6
     return Projected(earth, middle, f"+proj=eqdc +lat_1={low} +lat_2={high}", regional=True)
+
+
+def _span_of(longitudes: Floats) -> tuple[float, float]:
+    """The middle and the width of the shortest run of longitudes that holds them all."""
+    ordered = np.sort(longitudes % 360)
+    gaps = np.diff(ordered, append=ordered[0] + 360)
+    across = 360 - gaps.max()
+    return (ordered[gaps.argmax()] - across / 2 + 180) % 360 - 180, across
 
 
 class InProjectedFile(Chart):

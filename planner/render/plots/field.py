@@ -47,7 +47,7 @@ def draw_field(ax: Axes, scene: Scene, chart: Chart, style: Style, unit: str | N
     unit = unit_for(float(values.filled(0).max()), unit) if scene.crs else scene.unit
     values /= METRES[str(unit)] if scene.crs else 1
 
-    levels = style.pop("levels", 12)
+    levels = style.pop("levels", 20)
     usual = {"cmap": _COLOURS, "zorder": 0.5, "interpolation": "nearest", "vmin": 0}
     image = ax.imshow(
         _under_the_outlines(values),

@@ -9,6 +9,7 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import FuncFormatter, MaxNLocator, ScalarFormatter
+from matplotlib.transforms import ScaledTranslation
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
 from planner.geometry.predicates import Floats, norm
@@ -55,6 +56,7 @@ def add_graticule(
     grid = np.stack(np.meshgrid(*fine[::3].T), axis=-1).reshape(-1, 2)
     shown = grid[_is_within(project(grid), low, high)]
     shown = shown if len(shown) else grid
+    inset = 0.06 * (high - low)
     lines, ticks = [], (dict[float, str](), dict[float, str]())
     for axis, name in enumerate((_longitude, _latitude)):
         first, last = shown[:, axis].min(), shown[:, axis].max()
@@ -62,9 +64,11 @@ def add_graticule(
             if first <= value <= last and (not axis or abs(value) < 90):
                 lines.append(line := project(np.where(np.arange(2) == axis, value, fine)))
                 if not _tick(ticks, axis, name(value), line, low, high) and axis:
-                    _label_inside(ax, name(value), line[_is_within(line, low, high)], marks)
+                    _label_inside(
+                        ax, name(value), line[_is_within(line, low + inset, high - inset)], marks
+                    )
     rim = project(np.concatenate([np.linspace(*edge, _POINTS) for edge in pairwise(sheet)]))
-    style: dict[str, Any] = {"colors": FAINT, "linewidths": 0.4, "zorder": 0.8}
+    style: dict[str, Any] = {"colors": FAINT, "linewidths": 0.4, "zorder": 1.1}
     ax.add_collection(LineCollection([with_gaps(lines)], **style), autolim=False)
     if np.ptp(rim[: 2 * _POINTS, 0]) and not np.allclose(rim[_POINTS], rim[-1]):  # not a polar map
         ax.add_collection(LineCollection([rim], colors=MUTED, linewidths=0.6), autolim=False)
@@ -131,9 +135,7 @@ def add_scale_bar(ax: Axes, metres_per_unit: float, unit: str | None) -> None:
         color=rcParams["text.color"],
         fontproperties={"size": "small"},
         bbox_to_anchor=(1, 0),
-        bbox_transform=ax.get_xaxis_text1_transform(24)[0]
-        - ax.get_xaxis_transform()
-        + ax.transAxes,
+        bbox_transform=ax.transAxes + ScaledTranslation(0, -1 / 3, ax.figure.dpi_scale_trans),
     )
     bar.set_clip_on(False)
     ax.add_artist(bar)

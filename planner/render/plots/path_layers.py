@@ -117,7 +117,7 @@ def draw_lengths(
             upright = {"rotation": np.degrees(np.arctan2(dy, dx))}
             text = short_length(leg.length, bool(earth), unit, named=bool(earth))
             ax.text(
-                middle[0], middle[1], f"{text}\n", linespacing=1.2, clip_on=True, **upright | style
+                middle[0], middle[1], f"{text}\n", linespacing=1.7, clip_on=True, **upright | style
             )
 
 

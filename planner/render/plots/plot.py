@@ -129,8 +129,10 @@ class _ScenePlot:
         self.backdrop, self.is_first = scene_layers.backdrop(scene), not ax.has_data()
         self.earth = self.backdrop.domain.surface.earth
         self.ends = np.array(scene.given_ends).reshape(-1, 2)
-        self.marks = np.vstack([self.ends, *(route.path.to_numpy() for route in routes)])
-        self.all = np.vstack([points_along(scene.shapes), self.marks])
+        self.marks = np.vstack([route.path.to_numpy() for route in routes] or [self.ends])
+        self.all = np.vstack([points_along(scene.shapes), self.ends, self.marks])
+        if scene.clearance and not (scene.crs or scene.domain.drawn.bounded):
+            self.all = np.vstack([self.all, scene.domain.space.vertices])
         self.focus, self.margin = self._focus(view)
         self.chart = self._chart()
 
@@ -158,7 +160,7 @@ class _ScenePlot:
         if self.ax not in _charts:
             return earth_charts.own_chart(self.earth)
         if self.is_first and len(self.focus):
-            _charts[self.ax] = earth_charts.suitable_chart(self.earth, self.focus)
+            _charts[self.ax] = earth_charts.suitable_chart(self.earth, self.focus, self.marks)
         return _charts[self.ax]
 
     def draw(self, styles: dict[str, Style], visible: Any, centred: bool) -> None:
@@ -210,7 +212,8 @@ class _ScenePlot:
         if visible is None:
             return np.empty((0, 2))
         is_a_region = getattr(visible, "area", 0) > 0
-        seen = visible if is_a_region else visible_from(self.scene, visible)
+        radius = None if self.scene.crs else 4 * _size(self.all) or None  # beyond the view
+        seen = visible if is_a_region else visible_from(self.scene, visible, radius=radius)
         scene_layers.draw_seen(self.ax, seen, self.chart)
         return np.array(() if is_a_region else points_of(visible, "the point")).reshape(-1, 2)
 

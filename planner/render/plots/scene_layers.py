@@ -87,7 +87,7 @@ def draw_clearance(ax: Axes, scene: Scene, chart: Chart, style: Style) -> None:
 
 def draw_seen(ax: Axes, seen: Any, chart: Chart) -> None:
     rings = shapely.get_rings(shapely.orient_polygons(shapely.get_parts(seen)))
-    style = {"facecolor": SEEN_TINT, "edgecolor": CURRENT, "linewidth": 0.5, "zorder": 0.95}
+    style = {"facecolor": SEEN_TINT, "edgecolor": CURRENT, "linewidth": 0.5, "zorder": 0.85}
     _add(ax, chart.areas(list(map(shapely.get_coordinates, rings))), style)
     _name(ax, style | {"label": "In sight"})
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from planner.geometry.predicates import Bools, Ints
 from planner.routing.compiling import Records, compiled, inline, kernel, point, prefetch, unsigned
-from planner.routing.mesh import EVERYWHERE, Mesh
+from planner.routing.mesh import Mesh, everywhere
 from planner.routing.sight import STRAIGHT, UNKNOWN, angle_at, is_tangent, seen_from_node
 from planner.routing.workspace import SIGHTING, Workspace
 
@@ -60,7 +60,7 @@ def _fill(mesh: Mesh, work: Workspace, graph: TangentGraph, stop: Bools) -> bool
     for origin in range(len(mesh.nodes)):
         here = mesh.nodes[origin]
         for low, high in (0.0, min(here.width - STRAIGHT, STRAIGHT)), (STRAIGHT, here.width):
-            found = seen_from_node(mesh, work, origin, low, high, UNKNOWN, EVERYWHERE, seen)
+            found = seen_from_node(mesh, work, origin, low, high, UNKNOWN, everywhere(), seen)
             too_slow = work.counters[0].steps > _MOST_STEPS
             if count + found > len(graph.edges) or too_slow or stop[0]:
                 return False

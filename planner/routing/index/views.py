@@ -20,7 +20,7 @@ from planner.routing.compiling import (
     record,
     unsigned,
 )
-from planner.routing.mesh import EVERYWHERE, NONE, Mesh, next_side, previous_side, round_apex
+from planner.routing.mesh import NONE, Mesh, everywhere, next_side, previous_side, round_apex
 from planner.routing.orientation import orientation
 from planner.routing.sight import STRAIGHT, angle_at, is_out_of_sight, is_tangent
 
@@ -68,7 +68,7 @@ def _sweep(
             wedge = pending[waiting]
             side, right, left = integer(wedge.side), integer(wedge.right), integer(wedge.left)
             gate, low, high = gates[side], np.float64(wedge.low), np.float64(wedge.high)
-            if is_out_of_sight(gates, point(here.at), side, EVERYWHERE):
+            if is_out_of_sight(gates, point(here.at), side, everywhere()):
                 continue
             _record(views, counts, side, origin, right, left)
             if _turn(here, gates[right], point(gate.at)) <= 0:
