@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -46,3 +47,36 @@ def saved(tmp_path):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    found = [*filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))]
+    if not found:
+        pytest.skip("the browser tests need Chromium on the PATH")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found[0])
+
+
+@pytest.fixture
+def page(browser):
+    """A page that must raise no error and ask nothing of any other host."""
+    context = browser.new_context(viewport={"width": 1280, "height": 760}, has_touch=True)
+    page, faults, own = context.new_page(), [], ("http://127.0.0.1:", "file:", "blob:", "data:")
+    page.on("pageerror", faults.append)
+    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    yield page
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def address():
+    """That of an editor."""
+    from editing import serving
+
+    with serving() as address:
+        yield address

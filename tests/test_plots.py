@@ -89,7 +89,7 @@ def test_each_layer_is_styled():
     scene = planner.Scene([shapely.box(0, 0, 4, 4)], (-3, 0), (8, 0), clearance=1)
     ax = planner.plot(scene, planner.solve(scene), ax=axes(), vertices={"color": "red"}, **layers)
     assert [colour_at(ax, xy) for xy in ((2, 2), (2, 4.5))] == ["#00ff00", "#0000ff"]
-    assert {"A", "D", "4.000\n"} <= {text.get_text() for text in ax.texts}
+    assert {"A", "D", "2.825\n"} <= {text.get_text() for text in ax.texts}
 
 
 def test_on_the_callers_axes_the_coordinates_are_the_scenes_own_and_a_second_call_adds():
@@ -107,7 +107,7 @@ def test_on_the_callers_axes_the_coordinates_are_the_scenes_own_and_a_second_cal
     ("start", "finish", "land", "sea"),
     [
         ((150, 0), (-120, 10), (-175, -10), (-150, -5)),
-        ((-40, 50), (150, 50), (20, 55), (-30, 65)),
+        ((-40, 50), (150, 50), (-10, 58), (-30, 65)),
         ((-30, 20), (65, -5), (20, 30), (0, -8)),
     ],
 )

@@ -5,6 +5,7 @@ from starlette.testclient import TestClient
 
 import planner
 from planner.web import create_app
+from planner.web.actions import ACTIONS
 
 PUZZLE = planner.examples()["puzzle"].read_bytes()
 
@@ -58,9 +59,7 @@ def test_a_request_cannot_name_a_file(client, saved):
     )
 
 
-@pytest.mark.parametrize(
-    "action", ["open", "analyse", "review", "measure", "mark", "sheet", "key", "steps"]
-)
+@pytest.mark.parametrize("action", sorted(set(ACTIONS) - {"examples", "example", "generate"}))
 @pytest.mark.parametrize(
     "body",
     [b"", b"[1]", b"\xff{", planner.examples()["three-goals"].read_bytes()],
@@ -71,7 +70,13 @@ def test_a_bad_body_gets_a_message(client, action, body):
     assert (reply.status_code, list(reply.json())) == (422, ["error"])
 
 
-def test_ends_that_were_only_implied_become_features_of_their_own():
+def test_a_problem_is_posed_without_its_answer(client):
+    posed = client.post("/api/pose", content=PUZZLE).json()
+    assert set(posed) == {"points", "columns", "rules", "h_given"}
+    assert {point["h"] for point in posed["points"]} == {None}
+
+
+def test_a_bare_geometry_becomes_a_feature():
     square = {"type": "Polygon", "coordinates": [[[0, 0], [2, 0], [2, 2], [0, 2]]]}
     data = json.dumps(
         {
@@ -80,11 +85,7 @@ def test_ends_that_were_only_implied_become_features_of_their_own():
         }
     ).encode()
     document = planner.editable(data)
-    assert [feature["properties"].get("role") for feature in document["features"]] == [
-        None,
-        "start",
-        "finish",
-    ]
+    assert [feature["geometry"] for feature in document["features"]] == [json.loads(data)]
     assert planner.solve(planner.loads(json.dumps(document).encode())) == planner.solve(
         planner.loads(data)
     )

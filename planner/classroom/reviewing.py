@@ -184,6 +184,10 @@ def _paths(audit: Audit) -> Iterator[Finding]:
     if not lesson.path:
         yield Finding("no path", "No path joins the start to a goal.")
         return
+    if exercise.measured and len(exercise.shortest) <= 2:
+        ends = tuple(row.point for row in exercise.shortest)
+        message = f"Nothing stands between {listed(ends)}, so there is nothing to search for."
+        yield Finding("nothing to search", message, ends)
     promised = lesson.promises_the_shortest
     for note in notes(lesson):
         yield Finding(
@@ -251,12 +255,13 @@ def _close_totals(lesson: Lesson) -> Iterator[Finding]:
 def _close_sight_lines(lesson: Lesson) -> Iterator[Finding]:
     exercise, seen = lesson.exercise, set()
     for point in dict.fromkeys(p for p in lesson.expanded if not exercise.is_goal(p)):
-        for target in exercise.grazed_from(point):
+        for target, corner in exercise.grazed_from(point):
             if (target, point) not in seen:
                 seen.add((point, target))
                 state = "clear" if target in dict(exercise.steps(point)) else "blocked"
                 message = (
                     f"The line from {point} to {target} is {state}, but passes within a "
-                    "millimetre of a corner."
+                    f"millimetre of {f'corner {corner}' if corner else 'a crossing of outlines'}."
                 )
-                yield Finding("close sight line", message, (point, target))
+                points = (point, target, corner) if corner else (point, target)
+                yield Finding("close sight line", message, points)

@@ -8,19 +8,21 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import planner
 from planner.cli import options as o
 from planner.cli.terminal import tell
 from planner.errors import about
-from planner.formats.examples import PREFIX
 from planner.formats.files import read_bytes
 from planner.formats.scenes.documents import source_of
+from planner.formats.scenes.editing import for_editing
 
 
 def serve(
     file: Annotated[
         str, Argument(metavar="[SCENE]", help="The scene to begin with. It is never written to.")
     ] = "example:puzzle",
+    practise: Annotated[
+        bool, Option("--practise", help="Begin in Practise, with the solution hidden.")
+    ] = False,
     port: Annotated[
         int, Option(help="The port on 127.0.0.1; 0 takes any free one.", metavar="N")
     ] = 8765,
@@ -36,9 +38,10 @@ def serve(
     from planner.web.guard import MAX_REQUEST
 
     with about(file):
-        document = planner.editable(
-            read_bytes(source_of(file).file, MAX_REQUEST), coordinates=reading.coordinates
-        )
+        source = source_of(file)
+        data = read_bytes(source.file, MAX_REQUEST)
+        document, scene = for_editing(data, source, reading.coordinates)
+    app = web.create_app(document, PurePath(source.file).stem, scene.picture, practise)
 
     def ready(address: str) -> None:
         print(address, flush=True)
@@ -47,4 +50,4 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     with contextlib.suppress(KeyboardInterrupt):
-        web.serve(web.create_app(document, PurePath(file.removeprefix(PREFIX)).stem), port, ready)
+        web.serve(app, port, ready)

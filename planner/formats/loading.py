@@ -63,7 +63,7 @@ def load(file: FilePath, **options: Unpack[LoadOptions]) -> Loaded:
     check_keywords(options, LoadOptions.__annotations__)
     with about(file):
         source = source_of(file)
-        return _read(read_bytes(source.file), source, **options)
+        return read_problem(read_bytes(source.file), source, **options)
 
 
 def loads(data: bytes | str, **options: Unpack[LoadOptions]) -> Loaded:
@@ -74,10 +74,10 @@ def loads(data: bytes | str, **options: Unpack[LoadOptions]) -> Loaded:
         options: As for `load`.
     """
     check_keywords(options, LoadOptions.__annotations__)
-    return _read(contents_of(data), Source(), **options)
+    return read_problem(contents_of(data), Source(), **options)
 
 
-def _read(
+def read_problem(
     data: bytes,
     source: Source,
     *,

@@ -91,8 +91,8 @@ class Exercise(Immutable, Displayed, ABC):
         """Whether the unit is one that a ruler shows."""
         return False
 
-    def grazed_from(self, point: Point) -> list[Point]:
-        """The points of which a student could not tell whether they are successors."""
+    def grazed_from(self, point: Point) -> list[tuple[Point, Point | None]]:
+        """Each point that a student could not tell for a successor, and the corner to blame."""
         return []
 
     def replace(self, *, start: Any = None, finish: Any = None) -> Self:

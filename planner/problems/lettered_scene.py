@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal, localcontext
 from functools import cached_property
-from itertools import compress, count
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -21,7 +21,7 @@ from planner.scene.domain import Domain
 from planner.scene.units import METRES, MILLIMETRES
 from planner.search import Point, alphabetical
 from planner.visibility import VisibilityGraph
-from planner.visibility.grazing import close_sight_lines
+from planner.visibility.grazing import grazed_vertices
 
 MAX_VERTICES = 400
 PRIME = "′"
@@ -105,12 +105,17 @@ class LetteredScene(Exercise):
         spots = np.array([self.position(point) for point in self.points], float)
         return float(np.ptp(spots, axis=0).max()) / _PRINTED_WIDTH
 
-    def grazed_from(self, point: Point) -> list[Point]:
+    def grazed_from(self, point: Point) -> list[tuple[Point, Point | None]]:
         targets, margin = self.points[1:], self.millimetre * self.plane_units
         spots = np.array([self.xy(target) for target in targets])
         edges = self.graph.space.segments
-        close = close_sight_lines(self.xy(point), spots, edges, self._cores, margin)
-        return list(compress(targets, close))
+        grazed = grazed_vertices(self.xy(point), spots, edges, self._cores, margin)
+        letter_at = dict(zip(map(tuple, spots[::-1].tolist()), targets[::-1]))
+        return [
+            (target, letter_at.get(tuple(edges[vertices.argmax(), 0].tolist())))
+            for target, vertices in zip(targets, grazed)
+            if vertices.any()
+        ]
 
     @cached_property
     def _cores(self) -> Any:

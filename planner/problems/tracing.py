@@ -14,7 +14,7 @@ from planner.problems.exercise import Exercise
 from planner.problems.functions import Functions
 from planner.problems.graph import Graph
 from planner.problems.lettered_scene import LetteredScene
-from planner.problems.numbers import EXACT, as_number, places
+from planner.problems.numbers import EXACT, as_number, places, rounded_down
 from planner.problems.rules import Rules, TraceOptions
 from planner.scene import Scene
 from planner.search import REVISIT, Cost, Entry, Problem, Row, Trace, record
@@ -68,6 +68,11 @@ class Lesson(Trace, Displayed):
     def show(self, number: Cost) -> str:
         """A number as the table prints it."""
         return f"{Decimal(number):.{max(self.places, places(number))}f}"
+
+    def show_unrounded(self, length: Decimal) -> str:
+        """A length with enough digits to round it from."""
+        shown = rounded_down(length, self.rules.decimals + 2)
+        return f"{shown:f}" + "…" * (shown != length)
 
     def show_score(self, row: Row) -> str:
         """What places a row on Open."""

@@ -143,25 +143,30 @@ def trace_bytes(lesson: Lesson, kind: str, fragment: bool = False) -> bytes:
 
 
 def export(
-    lesson: Lesson,
+    lesson: Lesson | Path,
     file: Destination,
     *,
     format: str | None = None,
     fragment: bool = False,
     protect: Iterable[FilePath] = (),
 ) -> None:
-    """Write a search as a page to step through, as slides, or as a table.
+    """Write a search as a page to step through, as slides or as a table; or a path as a figure.
 
     Args:
-        lesson: What `trace` returns.
+        lesson: What `trace` returns, or what `solve` does.
         file: A file, or a binary stream.
-        format: html for the page; pdf or gif for slides; csv, md, tex or docx for the table. A
-            file's extension tells it, and a stream needs it.
+        format: html for the page; pdf or gif for slides; csv, md, tex or docx for the table; png,
+            svg, pdf or geojson for a path. A file's extension tells it, and a stream needs it.
         fragment: Whether to leave the preamble out of LaTeX.
         protect: Files that must not be written over.
     """
-    kind, protect = format_for(file, format, TRACE_FORMATS), list(protect)
+    formats = PATH_FORMATS if isinstance(lesson, Path) else TRACE_FORMATS
+    kind, protect = format_for(file, format, formats), list(protect)
     if fragment and kind != "tex":
         raise InputError("`fragment=True` is for LaTeX; write a .tex file, or leave it out")
     check_destinations([file], protect)
-    deliver([(file, [trace_bytes(trace(lesson), kind, fragment)])], protect)
+    if isinstance(lesson, Path):
+        written = path_bytes(lesson.problem or Scene(crs=lesson.crs), lesson, kind)
+    else:
+        written = trace_bytes(trace(lesson), kind, fragment)
+    deliver([(file, [written])], protect)

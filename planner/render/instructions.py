@@ -79,7 +79,7 @@ def _heuristic(lesson: Lesson, rounding: str) -> str:
     return f"{how}." if exercise.is_whole(heuristic) else f"{how}{rounding}."
 
 
-def _tie(lesson: Lesson) -> str:
+def tie_rule(lesson: Lesson) -> str:
     tie, alphabet = TIES[lesson.ties].wording, lesson.exercise.alphabet()
     return f"{tie} ({alphabet})" if alphabet and "alphabetical" in tie else tie
 
@@ -103,7 +103,7 @@ def steps(lesson: Lesson, has_taken_column: bool = False) -> list[str]:
     said = [
         f"Put {lesson.exercise.start} on Open.",
         f"Take the entry with {first_on_open(lesson)} off Open, {close}. "
-        f"In a tie, take {_tie(lesson)}.",
+        f"In a tie, take {tie_rule(lesson)}.",
         *[f"If it is {goal}, stop."] * (not early),
         write
         + (f": {listed(worked)}." if worked else ".")
@@ -147,7 +147,7 @@ def _can_beat_closed(lesson: Lesson) -> bool:
 
 def in_brief(lesson: Lesson) -> str:
     """The rules that differ between courses, for students who know the method."""
-    said = [f"In a tie, take {_tie(lesson)}."]
+    said = [f"In a tie, take {tie_rule(lesson)}."]
     if lesson.rules.successors == "given":
         said.append("Add successors in the order given.")
     if lesson.method.goal_test == "added":

@@ -11,7 +11,14 @@ from planner.geometry.predicates import Bools, Floats, cross, dot, norm
 def close_sight_lines(
     origin: Floats, targets: Floats, edges: Floats, cores: Any, margin: float
 ) -> Bools:
-    """For each target, whether the line to it grazes a vertex and is not plainly blocked anyway.
+    """For each target, whether the line to it grazes a vertex and is not plainly blocked anyway."""
+    return np.asarray(grazed_vertices(origin, targets, edges, cores, margin).any(1))
+
+
+def grazed_vertices(
+    origin: Floats, targets: Floats, edges: Floats, cores: Any, margin: float
+) -> Bools:
+    """By target and edge: whether a line that is in doubt grazes the edge's first vertex.
 
     `cores` is the part of the obstacles more than half the margin deep.
     """
@@ -28,4 +35,4 @@ def close_sight_lines(
     doubtful = np.asarray(grazes.any(1) & ~plainly_crosses.any(1))
     lines = np.stack(np.broadcast_arrays(origin, targets[doubtful]), axis=1)
     doubtful[doubtful] = ~shapely.intersects(cores, shapely.linestrings(lines))
-    return doubtful
+    return grazes & doubtful[:, None]

@@ -5,78 +5,112 @@ import io
 import json
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import planner
+from planner.web.pictures import backdrop
 
 Query = Mapping[str, str]
 _MOST_VERTICES_TRACED = 120
+_GENERATED_RULES = "difficulty", "strategy", "weight", "revisit", "ties", "goal_test"
 
 
-def _scene(data: bytes) -> planner.Scene:
-    scene = planner.loads(data)
+def _scene(data: bytes, **options: Any) -> planner.Scene:
+    scene = planner.loads(data, **options)
     if not isinstance(scene, planner.Scene):
         raise planner.InputError("the editor draws polygon scenes, not graphs or grids")
     return scene
 
 
-def open_file(body: bytes, query: Query) -> Any:
-    return planner.editable(body, coordinates=query.get("coordinates"))
+def drawing(document: Any, picture: Any = None) -> dict[str, Any]:
+    """The document goes as text, as the page must parse its numbers with care."""
+    return {"document": json.dumps(document), "picture": picture and backdrop(picture)}
+
+
+def open_file(body: bytes, query: Query) -> dict[str, Any]:
+    told: dict[str, Any] = {name: query.get(name) for name in ("coordinates", "start", "finish")}
+    scene = _scene(body, **told, invert={"yes": True, "no": False}.get(query.get("invert", "")))
+    data = planner.dumps(scene) if scene.picture else body
+    return drawing(planner.editable(data, coordinates=told["coordinates"]), scene.picture)
 
 
 def example_names(body: bytes, query: Query) -> list[str]:
-    return [name for name, file in planner.examples().items() if file.suffix == ".geojson"]
+    return [name for name, file in planner.examples().items() if file.suffix != ".json"]
 
 
-def example(body: bytes, query: Query) -> Any:
+def example(body: bytes, query: Query) -> dict[str, Any]:
     if query.get("name") not in example_names(body, query):
         raise planner.InputError("there is no such example")
-    return planner.editable(planner.examples()[query["name"]].read_bytes())
+    return open_file(planner.examples()[query["name"]].read_bytes(), {})
 
 
-def generate(body: bytes, query: Query) -> Any:
-    made = planner.generate(
-        query.get("kind", "puzzle"), query.get("seed", 0), difficulty=query.get("difficulty")
-    )
-    return planner.editable(planner.dumps(made))
+def generate(body: bytes, query: Query) -> dict[str, Any]:
+    rules: dict[str, Any] = {name: query[name] for name in _GENERATED_RULES if name in query}
+    made = planner.generate(query.get("kind", "puzzle"), query.get("seed", 0), **rules)
+    return drawing(planner.editable(planner.dumps(made)))
+
+
+def pose(body: bytes, query: Query) -> dict[str, Any]:
+    """All that a student needs, and nothing of the answer."""
+    return _posed(_lesson(_scene(body)))
 
 
 def analyse(body: bytes, query: Query) -> dict[str, Any]:
     """The path and, for a scene small enough, its letters and table."""
     scene = _scene(body)
+    if not (scene.start and scene.finishes):
+        missing = "Finish" if scene.start else "Start"
+        raise planner.InputError(f"there is no {missing} yet; place it with the {missing} tool")
     found: dict[str, Any] = {"path": [], "length": None, "unit": "m" if scene.crs else scene.unit}
     try:
-        if scene.vertex_count > _MOST_VERTICES_TRACED:
-            raise planner.InputError(f"the editor traces up to {_MOST_VERTICES_TRACED} vertices")
-        lesson = planner.trace(scene)
+        lesson = _lesson(scene)
     except planner.InputError as error:
-        found |= {"points": [], "rows": [], "note": f"There is no table: {error}."}
+        found["notes"] = [f"There is no table: {str(error).split('; ')[0]}."]
     else:
-        found |= _lettered(lesson)
+        found |= _posed(lesson) | _worked(lesson)
         if lesson.path and not (scene.crs or lesson.misses_shortest):  # no need to solve again
-            places = {point["name"]: point["at"] for point in found["points"]}
             length = float(lesson.exercise.true_length(lesson.path))
-            return found | {"path": [places[name] for name in lesson.path], "length": length}
+            return found | {"path": list(map(lesson.exercise.place, lesson.path)), "length": length}
     with contextlib.suppress(planner.NoPath):
         path = planner.solve(scene)
         found |= {"path": path.points, "length": path.length}
     return found
 
 
-def _lettered(lesson: planner.Lesson) -> dict[str, Any]:
+def _lesson(scene: planner.Scene) -> planner.Lesson:
+    if scene.vertex_count > _MOST_VERTICES_TRACED:
+        raise planner.InputError(
+            f"the editor traces up to {_MOST_VERTICES_TRACED} vertices, and this scene has "
+            f"{scene.vertex_count:,}"
+        )
+    return planner.trace(scene)
+
+
+def _posed(lesson: planner.Lesson) -> dict[str, Any]:
     lettered: Any = lesson.exercise
-    points = []
+    is_given, points = not isinstance(lesson.heuristic, str), []
     for name in lettered.points:
         opens, width = lettered.sector(lettered.nodes[name][0])
-        angle = opens + width / 2 if name not in (lettered.start, *lettered.goals) else -math.pi / 2
+        is_end = name in (lettered.start, *lettered.goals)
         points.append(
             {
                 "name": name,
                 "at": lettered.place(name),
-                "angle": angle,
-                "h": lesson.show(lesson.problem.heuristic(name)),
+                "is_end": is_end,
+                "angle": -math.pi / 2 if is_end else opens + width / 2,
+                "h": lesson.show(lesson.problem.heuristic(name)) if is_given else None,
             }
         )
+    return {
+        "points": points,
+        "columns": lesson.columns,
+        "rules": planner.instructions(lesson),
+        "h_given": is_given,
+    }
+
+
+def _worked(lesson: planner.Lesson) -> dict[str, Any]:
     rows = [
         {
             "cells": [values[-1] for values in lesson.cells(entry).values()],
@@ -84,12 +118,10 @@ def _lettered(lesson: planner.Lesson) -> dict[str, Any]:
         }
         for entry in lesson.table
     ]
-    return {
-        "points": points,
-        "rows": rows,
-        "rules": planner.instructions(lesson),
-        "h_given": not isinstance(lesson.heuristic, str),
-    }
+    if not lesson.misses_shortest:
+        return {"rows": rows}
+    note = f"This search finds the dotted path, of {lesson.show(lesson.cost)}, which is longer."
+    return {"rows": rows, "found": lesson.path, "notes": [note]}
 
 
 def review(body: bytes, query: Query) -> dict[str, Any]:
@@ -97,13 +129,10 @@ def review(body: bytes, query: Query) -> dict[str, Any]:
 
 
 def measure(body: bytes, query: Query) -> str:
-    """The straight line between two lettered points, with enough digits to round from."""
-    lesson = planner.trace(_scene(body))
+    lesson = _lesson(_scene(body))
     lettered: Any = lesson.exercise
     a, b = (lettered.named(query.get(end), "the ruler") for end in ("from", "to"))
-    whole, _, decimals = f"{lettered.distance(a, b):.30f}".partition(".")
-    shown = lesson.rules.decimals + 2
-    return f"{whole}.{decimals[:shown]}" + "…" * bool(decimals[shown:].strip("0"))
+    return lesson.show_unrounded(lettered.distance(a, b))
 
 
 def mark(body: bytes, query: Query) -> dict[str, Any]:
@@ -115,23 +144,27 @@ def mark(body: bytes, query: Query) -> dict[str, Any]:
     return planner.mark(_scene(scene), table, tolerance=0).document()
 
 
-def _written(write: Callable[[io.BytesIO], object]) -> bytes:
-    stream = io.BytesIO()
-    write(stream)
-    return stream.getvalue()
+def printed(part: str, body: bytes, query: Query) -> bytes:
+    """`part` is the argument of `worksheet` that is wanted."""
+    to: dict[str, Any] = {part: io.BytesIO()}
+    planner.worksheet(
+        _scene(body), **to, format=query.get("format"), paper=query.get("paper", "a4")
+    )
+    return to[part].getvalue()
 
 
-def sheet(body: bytes, query: Query) -> bytes:
-    return _written(lambda to: planner.worksheet(_scene(body), to, paper=query.get("paper", "a4")))
+def exported(body: bytes, query: Query) -> bytes:
+    planner.export(_lesson(_scene(body)), to := io.BytesIO(), format=query.get("format", "html"))
+    return to.getvalue()
 
 
-def key(body: bytes, query: Query) -> bytes:
-    paper = query.get("paper", "a4")
-    return _written(lambda to: planner.worksheet(_scene(body), solution=to, paper=paper))
-
-
-def steps(body: bytes, query: Query) -> bytes:
-    return _written(lambda to: planner.export(planner.trace(_scene(body)), to, format="html"))
+def plotted(body: bytes, query: Query) -> bytes:
+    try:
+        path = planner.solve(_scene(body))
+    except planner.NoPath:
+        raise planner.InputError("no path joins Start to Finish, so none can be plotted") from None
+    planner.export(path, to := io.BytesIO(), format=query.get("format", "png"))
+    return to.getvalue()
 
 
 ACTIONS: dict[str, Callable[[bytes, Query], Any]] = {
@@ -139,11 +172,15 @@ ACTIONS: dict[str, Callable[[bytes, Query], Any]] = {
     "examples": example_names,
     "example": example,
     "generate": generate,
+    "pose": pose,
     "analyse": analyse,
     "review": review,
     "measure": measure,
     "mark": mark,
-    "sheet": sheet,
-    "key": key,
-    "steps": steps,
+    "sheet": partial(printed, "sheet"),
+    "key": partial(printed, "solution"),
+    "figure": partial(printed, "figure"),
+    "steps": exported,
+    "table": exported,
+    "path": plotted,
 }

@@ -17,19 +17,18 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 import planner
-from planner.web.actions import ACTIONS
+from planner.web.actions import ACTIONS, drawing
 from planner.web.guard import Guard
 
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 
 
-def create_app(document: Any, name: str) -> Starlette:
-    """`document` is the scene to begin with, from `planner.editable`."""
+def create_app(document: Any, name: str, picture: Any = None, practise: bool = False) -> Starlette:
+    """`document` is the scene to begin with, from `planner.editable`; `picture` is that scene's."""
     # The browser keeps work under this key, so editing one file never hides another.
     key = hashlib.sha256(json.dumps([name, document]).encode()).hexdigest()[:16]
-    actions = ACTIONS | {
-        "initial": lambda body, query: {"document": document, "name": name, "key": key}
-    }
+    initial = drawing(document, picture) | {"name": name, "key": key, "practise": practise}
+    actions = ACTIONS | {"initial": lambda body, query: initial}
     files = {
         file.name: file.read_bytes()
         for file in resources.files(__package__).joinpath("static").iterdir()

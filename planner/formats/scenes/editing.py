@@ -1,84 +1,71 @@
 """A scene file as a GeoJSON document that an editor can change without losing anything."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from planner.errors import InputError
 from planner.formats.files import contents_of
-from planner.formats.loading import loads
+from planner.formats.loading import read_problem
 from planner.formats.pictures.kinds import picture_kind
 from planner.formats.scenes import geojson
-from planner.formats.scenes.documents import document_of
+from planner.formats.scenes.documents import Source, document_of
+from planner.problems import Rules
 from planner.scene import Scene
 from planner.scene.conversion import simple_parts
 
+_NOT_GEOMETRIES = ("Feature", "FeatureCollection", "LinearRing")  # though they are read as such
+
 
 def editable(data: bytes | str, *, coordinates: str | None = None) -> dict[str, Any]:
-    """A FeatureCollection with all the file's properties and members, and nothing left implied.
-
-    The coordinates are stated, and each end is a feature of its own with a role. A path from an
-    earlier run is dropped, as an edit would make it wrong.
+    """A FeatureCollection with the file's features and members unaltered, and settings stated.
 
     Args:
         data: The contents of any file that holds a scene.
         coordinates: "planar" or "lonlat", whatever the file says.
     """
-    data = contents_of(data)
-    scene = loads(data, coordinates=coordinates)
+    return for_editing(contents_of(data), Source(), coordinates)[0]
+
+
+def for_editing(
+    data: bytes, source: Source, coordinates: str | None
+) -> tuple[dict[str, Any], Scene]:
+    """What `editable` gives, and the scene that it holds."""
+    scene = read_problem(data, source, coordinates=coordinates)
     if not isinstance(scene, Scene):
         raise InputError("the editor draws polygon scenes, not graphs or grids")
     if picture_kind(data):
-        return geojson.scene_document(scene)
+        return geojson.scene_document(scene), scene
     # A GIS may write NaN for an empty attribute, which a browser cannot parse.
-    document = json.loads(json.dumps(document_of(data)), parse_constant=lambda _: None)
-    given = [feature for feature in geojson.feature_list(document) if feature is not None]
-    features = [
-        part
-        for feature, read in zip(given, geojson.features(document))
-        for part in _explicit(scene, feature, *read)
-    ]
+    document = json.loads(json.dumps(document_of(data, source)), parse_constant=lambda _: None)
+    features = [_as_a_feature(x) for x in geojson.feature_list(document) if x is not None]
     stated = geojson.collection(scene, features)
+    if rules := stated["planner"].get("rules"):
+        stated["planner"]["rules"] = _by_their_usual_names(rules)
     if "features" not in document:
-        return stated
+        features[0] = {k: v for k, v in features[0].items() if k not in ("planner", "crs")}
+        return stated | {"features": features}, scene
     own = {
         key: value
         for key, value in (document.get("planner") or {}).items()
         if key.strip().lower() not in stated["planner"]
     }
-    return {**document, **stated, "planner": own | stated["planner"]}
+    return {**document, **stated, "planner": own | stated["planner"]}, scene
 
 
-def _explicit(
-    scene: Scene, feature: Mapping[str, Any], name: str, read: Mapping[str, Any], geometry: Any
-) -> Iterator[dict[str, Any]]:
-    if (role := geojson.role_of(read, name)) == "path":
-        return
-    kept = {
-        key: value
-        for key, value in feature.items()
-        if "geometry" in feature and key not in ("planner", "crs", "bbox")
-    }
-    properties = feature.get("properties") or {}
-    parts = [{"type": kind, "coordinates": part} for kind, part in simple_parts(geometry, name)]
-    points = [part for part in parts if part["type"] == "Point"]
-    if not points and (
-        geometry is None or geometry["type"] not in ("Feature", "FeatureCollection", "LinearRing")
-    ):
-        yield kept | geojson.feature(geometry) | {"properties": properties}
-    elif shapes := [part for part in parts if part["type"] != "Point"]:
-        yield (
-            kept
-            | geojson.feature({"type": "GeometryCollection", "geometries": shapes})
-            | {"properties": properties}
-        )
-    for point in points:
-        xy = tuple(point["coordinates"][:2])
-        end = geojson.end_named(read.get("name")) or (
-            "start" if xy == scene.start else "finish" if xy in scene.finishes else None
-        )
-        yield (
-            kept
-            | geojson.feature(point)
-            | {"properties": {**properties, **({"role": end} if end and not role else {})}}
-        )
+def _as_a_feature(given: Mapping[str, Any]) -> dict[str, Any]:
+    if "geometry" not in given:
+        shape = {k: v for k, v in given.items() if k not in ("planner", "crs", "properties")}
+        given = geojson.feature(shape) | {"properties": given.get("properties") or {}}
+    if (geometry := given["geometry"]) and geometry["type"] in _NOT_GEOMETRIES:
+        parts = [{"type": kind, "coordinates": xy} for kind, xy in simple_parts(geometry, "")]
+        geometry = {"type": "GeometryCollection", "geometries": parts}
+    return {"type": "Feature", "properties": {}, **given, "geometry": geometry}
+
+
+def _by_their_usual_names(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A file may say BFS for breadth-first."""
+    rules = Rules.of(stored)
+    given = {key.strip().lower().replace("-", "_"): value for key, value in stored.items()}
+    named = {key: getattr(rules, key, None) for key in given}
+    return given | {key: name for key, name in named.items() if isinstance(name, str)}

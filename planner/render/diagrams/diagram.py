@@ -7,7 +7,7 @@ from importlib import import_module, util
 from typing import Any, ClassVar, NamedTuple
 
 from planner.errors import InputError
-from planner.geometry.predicates import Floats
+from planner.geometry.predicates import XY, Floats
 from planner.problems import Exercise, Lesson
 from planner.render.document import Block
 from planner.render.page.flow import PAPERS, Paper
@@ -71,7 +71,9 @@ class Diagram(ABC):
 
     width: float
     height: float
+    at: dict[Point, XY]  # where each point is drawn
     legend = ""  # how to read it, and what to write in it
+    key = ""  # how to read it in a few words, once a search is drawn on it
 
     def __init_subclass__(cls) -> None:
         _KINDS[cls.kind] = cls
@@ -87,6 +89,10 @@ class Diagram(ABC):
     @abstractmethod
     def route(self, a: Point, b: Point) -> Polyline:
         """Where the edge from a to b is drawn."""
+
+    def around(self, point: Point) -> list[Point]:
+        """The points that a student might take for a point's successors, and all that are."""
+        return [other for other in self.at if other != point]
 
     def in_data(self, millimetres: Floats) -> Floats:
         """Places in the picture, in the problem's own coordinates if it has any."""

@@ -44,6 +44,7 @@ _ALONG = np.linspace(0, 1, 41)[:, None]
 
 class GraphDiagram(Diagram):
     kind = "graph"
+    key = "A double ring is a goal. Edges show their costs."
 
     @staticmethod
     def limits(graph: Graph) -> list[tuple[int, int, str]]:
@@ -192,6 +193,9 @@ class GraphDiagram(Diagram):
 
     def route(self, a: Point, b: Point) -> Polyline:
         return self._routes[a, b] if (a, b) in self._routes else self._routes[b, a][::-1]
+
+    def around(self, point: Point) -> list[Point]:
+        return [other for other in self.at if other != point or (point, point) in self._routes]
 
     def draw(self, view: View | None) -> list[Graphic]:
         path = view.path if view else ()

@@ -1,5 +1,6 @@
 """A grid whose cells show g, h, f and an arrow to the parent."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -55,6 +56,8 @@ class GridDiagram(Diagram):
             f"S is the start and G a goal. In each cell, write {listed(places)}, with an arrow to "
             "the parent."
         )
+        self.key = f"{', '.join(places).replace(' at the', '')}; arrow to the parent."
+        self.at = {point: self._centre(point) for point in grid.cells}
 
     def _bounds(self, row: int, column: int, inset: float = 0) -> tuple[float, float, float, float]:
         x, y = self._left + column * self.cell, _GUTTER + row * self.cell
@@ -65,7 +68,11 @@ class GridDiagram(Diagram):
         return x, y
 
     def route(self, a: Point, b: Point) -> Polyline:
-        return self._centre(a), self._centre(b)
+        return self.at[a], self.at[b]
+
+    def around(self, point: Point) -> list[Point]:
+        near = 1.5 * self.cell
+        return [x for x, at in self.at.items() if 0 < math.dist(at, self.at[point]) < near]
 
     def draw(self, view: View | None) -> list[Graphic]:
         grid, graphics = self.grid, list[Graphic]()
@@ -112,7 +119,7 @@ class GridDiagram(Diagram):
             return fitted(Text(x, y, text, size, bold, align), 0.42 * self.cell)
 
         graphics: list[Graphic] = []
-        x, y = self._centre(point)
+        x, y = self.at[point]
         factor = self.grid.factor(point)
         if point == self.grid.start or point in self.grid.goals:
             letter = "S" if point == self.grid.start else "G"

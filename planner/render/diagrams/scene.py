@@ -54,6 +54,7 @@ class SceneDiagram(Diagram):
     """Fits `width` by `height`, unless it is at true scale."""
 
     kind = "scene"
+    key = "Faint lines are the table's edges."
 
     @staticmethod
     def limits(lettered: LetteredScene) -> list[tuple[int, int, str]]:
@@ -204,14 +205,15 @@ class SceneDiagram(Diagram):
                 *self._lengths,
                 Line(tuple(self.at[point] for point in view.path), 1.0, PATH),
             ]
-        if view and not view.path:
-            graphics += [disc(self.at[p], 1.25, tint, INK, 0.2) for p, tint in view.tints().items()]
+        tints = view.tints() if view and not view.path else {}
+        graphics += [disc(self.at[point], 1.25, tint, INK, 0.2) for point, tint in tints.items()]
         graphics += self._letters
         for point, (x, y) in self.at.items():
             if point == self.lettered.start:
                 graphics += [rule(x - 1.4, y + d, x + 1.4, y - d, 0.5) for d in (-1.4, 1.4)]
             elif point in self.lettered.goals:
-                graphics += [disc((x, y), 1.6, PAPER, INK, 0.4), disc((x, y), 0.6, INK)]
+                fill = tints.get(point, PAPER)
+                graphics += [disc((x, y), 1.6, fill, INK, 0.4), disc((x, y), 0.6, INK)]
             else:
                 graphics.append(disc((x, y), 0.5, INK))
         return graphics

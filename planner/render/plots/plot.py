@@ -77,7 +77,7 @@ def plot(
     if isinstance(problem, Path) and path is None:
         problem, path = problem.problem or Scene(crs=problem.crs), problem
     if step is not None and not isinstance(problem, Lesson):
-        raise InputError("`step=` is for a Lesson; plot what `planner.trace` returns")
+        raise InputError("only a Lesson has a step to show; plot what `planner.trace` returns")
     routes = routes_of(path, line, follow_cycle=ax is not None and ax not in _charts)
     if ax is None:
         from matplotlib import pyplot

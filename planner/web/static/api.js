@@ -1,15 +1,20 @@
 // Asking the server.
 
+export class Unreachable extends Error {}
+
+/** The library's advice names Python's arguments, in backticks. The page has other means. */
+const withoutArguments = (message) => message.replace(/(, or|;|\.) [^;.`]*`.*/s, "");
+
 export async function request(action, body = "", query = {}) {
   let reply;
   try {
     reply = await fetch(`api/${action}?${new URLSearchParams(query)}`, { method: "POST", body });
   } catch {
-    throw new Error("the server does not answer; your work is kept, so start planner serve again");
+    throw new Unreachable("the server does not answer; your work is kept, so start planner serve again");
   }
   if (reply.ok) return reply;
-  const told = await reply.json().catch(() => ({}));
-  throw new Error(told.error ?? "the server failed on this; your work is kept");
+  const { error = "the server failed on this; your work is kept" } = await reply.json().catch(() => ({}));
+  throw new Error(withoutArguments(error), { cause: error });
 }
 
 export const ask = async (...what) => (await request(...what)).json();

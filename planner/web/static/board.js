@@ -1,65 +1,99 @@
-// The drawing board: its tools, and what the pointer and the keys do on it.
+// The drawing board: its tools, its selection, and what they do to the scene.
+//
+// Events: "pick" with a lettered point's name, and "placed" when an end has been put down.
 
 import { byId, say } from "./dom.js";
-import { draw } from "./drawing.js";
-import { feature, partsOf } from "./scene.js";
-import { Viewport } from "./viewport.js";
+import { paint } from "./painting.js";
+import { add, partsOf } from "./scene.js";
+import { apart, Viewport } from "./viewport.js";
 
+const PLACING_KEYS = "The arrow keys move the cross, and Enter puts it down.";
+const DRAWING_KEYS = "The arrow keys move the cross. Space adds a point, Enter ends the shape, and Escape drops it.";
 const HINTS = {
-  move: "Drag a shape, Start or Finish. Select a shape to drag, add or delete its corners. Drag the paper to pan.",
-  polygon: "Click each corner, then the first one again, or Done. Escape cancels.",
-  wall: "Click each point of the wall, then the last one again, or Done. Escape cancels.",
-  start: "Click where Start goes.",
-  finish: "Click where Finish goes.",
-  measure: "Click two points to measure between them. Drag to pan.",
+  move: ["Drag a shape or an end. Select a shape to change its corners.", "Tab selects the next shape. The arrow keys pan, and + and − zoom."],
+  polygon: ["Click each corner, then the first one again, or Done.", DRAWING_KEYS],
+  wall: ["Click each point of the wall, then the last one again, or Done.", DRAWING_KEYS],
+  start: ["Click where Start goes.", PLACING_KEYS],
+  finish: ["Click where Finish goes.", PLACING_KEYS],
+  measure: ["Click two points to measure between them.", "Measure with the two lists. The arrow keys pan, and + and − zoom."],
 };
+const FEWEST = { polygon: 3, wall: 2 };
 const NEAR = 10; // pixels
-const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export class Board extends EventTarget {
-  #pointers = new Map();
-  #drag = null;
+  shown = { selection: null, cursor: null, path: [], found: [], points: [], findings: [], lit: null };
+  byKeyboard = false;
 
   constructor(work) {
     super();
     this.work = work;
     this.view = new Viewport(byId("canvas"));
-    this.shown = { selection: null, draft: [], pointer: null, path: [], points: [], findings: [], lit: null };
-    const { element } = this.view;
-    element.onpointerdown = (event) => this.#press(event);
-    element.onpointermove = (event) => this.#move(event);
-    element.onpointerup = element.onpointercancel = (event) => this.#release(event);
-    element.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.zoom(Math.exp(-Math.max(-100, Math.min(100, event.deltaY)) / 400), this.#pixel(event));
-    }, { passive: false });
-    new ResizeObserver(() => (this.view.measure(), this.show())).observe(element.parentElement);
+    new ResizeObserver(() => (this.view.isFitted ? this.fit() : (this.view.measure(), this.show()))).observe(byId("frame"));
     work.addEventListener("change", () => this.show());
-    work.addEventListener("load", () => (this.shown.selection = null));
-    this.fit();
-    this.use("move");
+    work.addEventListener("travel", () => (this.shown.selection = null));
+    work.addEventListener("open", () => this.reset());
+    this.reset();
+  }
+
+  get draft() {
+    return this.work.drawing.draft?.points ?? [];
+  }
+
+  set draft(points) {
+    const tool = this.tool in FEWEST ? this.tool : this.work.drawing.draft?.tool;
+    this.work.drawing.draft = points.length ? { tool, points } : null;
+    this.work.save();
+    this.show();
+  }
+
+  get selected() {
+    return this.shown.selection && partsOf(this.work.scene)[this.shown.selection.part];
+  }
+
+  /** Take up a drawing where it was left. */
+  reset() {
+    this.shown.selection = null;
+    this.view.fit(this.work.scene);
+    this.#hold(this.work.practising ? "measure" : (this.work.drawing.draft?.tool ?? "move"));
   }
 
   show(changes = {}) {
     Object.assign(this.shown, changes);
-    draw(this.view, this.work.scene, this.shown);
-    byId("done").disabled = !this.shown.draft.length;
+    const crowded = paint(this.view, this.work, this.shown);
+    const hint = (this.byKeyboard && this.#aboutTheSelection()) || HINTS[this.tool][Number(this.byKeyboard)];
+    if (byId("hint").textContent !== hint) byId("hint").textContent = hint;
+    byId("done").disabled = !this.draft.length;
     byId("delete").disabled = !this.shown.selection;
-    byId("spacing").textContent = `Grid ${this.view.spacing} ${this.work.scene.planner.unit ?? ""}`;
+    byId("undo").disabled = !this.work.canUndo && !this.draft.length;
+    byId("redo").disabled = !this.work.canRedo;
+    const grid = this.work.drawing.picture ? "" : `Grid ${this.view.spacing}${this.view.unit}`;
+    byId("spacing").textContent = crowded ? `Zoom in for ${crowded} more letter${crowded > 1 ? "s" : ""}` : grid;
   }
 
+  #aboutTheSelection() {
+    const { selected: part, shown: { selection } } = this;
+    if (!part) return "";
+    const at = `(${part.rings[selection.ring ?? 0][selection.corner ?? 0].slice(0, 2).join(", ")})`;
+    if (part.type === "Point") return `The ${part.kind} at ${at}. The arrow keys move it, and Tab goes on.`;
+    if (selection.corner === undefined) return `The ${part.kind} from ${at}. The arrow keys move it, Enter goes to its corners, and Tab goes on.`;
+    return `The corner at ${at}. The arrow keys move it, Tab goes to the next, Enter adds one, and Escape leaves.`;
+  }
+
+  /** A shape that is being drawn is ended if it can be, and otherwise waits. */
   use(tool) {
+    if (tool !== this.tool && this.draft.length >= FEWEST[this.work.drawing.draft?.tool]) this.finishShape();
+    this.#hold(tool);
+  }
+
+  #hold(tool) {
     this.tool = tool;
-    for (const button of document.querySelectorAll("[data-tool]")) {
-      button.setAttribute("aria-pressed", button.dataset.tool === tool);
-    }
+    for (const button of document.querySelectorAll("[data-tool]")) button.setAttribute("aria-pressed", button.dataset.tool === tool);
     this.view.element.classList.toggle("drawing", tool !== "move");
-    byId("hint").textContent = HINTS[tool];
-    this.show({ draft: [], selection: null });
+    if (tool in FEWEST && this.draft.length) this.work.drawing.draft.tool = tool;
+    this.show({ selection: null, cursor: null });
   }
 
   fit() {
-    this.view.measure();
     this.view.fit(this.work.scene);
     this.show();
   }
@@ -70,122 +104,77 @@ export class Board extends EventTarget {
   }
 
   finishShape() {
-    const { draft } = this.shown;
-    const polygon = this.tool === "polygon";
-    if (!draft.length) return;
-    if (draft.length < (polygon ? 3 : 2)) return say(polygon ? "a polygon needs at least three corners" : "a wall needs at least two points");
-    this.work.scene.features.push(
-      polygon ? feature("obstacle", "Polygon", [[...draft, [...draft[0]]]]) : feature("obstacle", "LineString", draft));
-    say("");
-    this.use("move");
+    if (!this.draft.length) return;
+    const { tool, points } = this.work.drawing.draft;
+    if (points.length < FEWEST[tool]) return say(`a ${tool} needs at least ${FEWEST[tool]} points`);
+    if (tool === "polygon") add(this.work.scene, "obstacle", "Polygon", [[...points, [...points[0]]]]);
+    else add(this.work.scene, "obstacle", "LineString", points);
+    this.work.drawing.draft = null;
+    this.#hold("move");
     this.work.commit();
   }
 
   deleteSelection() {
-    const { selection } = this.shown;
-    if (!selection) return;
-    const part = partsOf(this.work.scene)[selection.part];
-    if (selection.corner === undefined || !part.removeCorner(selection.ring, selection.corner)) part.remove(this.work.scene);
+    const { selected: part, shown: { selection } } = this;
+    if (!part) return;
+    if (selection.corner === undefined || part.type === "Point") part.remove(this.work.scene);
+    else if (!part.removeCorner(selection.ring, selection.corner)) {
+      const whole = () => (this.show({ selection: { part: selection.part } }), this.deleteSelection());
+      return say("this shape would have too few corners left", { "Delete the whole shape": whole });
+    }
     this.shown.selection = null;
     this.work.commit();
   }
 
-  nudge(across, up) {
-    if (!this.shown.selection) return;
-    const step = byId("snap").checked ? this.view.spacing : this.view.spacing / 5;
-    this.#mover()([across * step, up * step * this.view.up]);
-    this.work.commit();
+  /** Put a corner in the middle of the edge that leads to the one selected, and select that. */
+  insertCorner() {
+    const { selected: part, shown: { selection: { ring, corner } } } = this;
+    const [a, b] = [corner - 1, corner % part.sizes[ring]].map((i) => part.rings[ring][i]);
+    part.insert(ring, corner, Viewport.sum(a, b).map((value) => value / 2));
   }
 
   /** A function that puts the selection at an offset from where it is now. */
-  #mover() {
-    const { part: number, ring: onlyRing, corner } = this.shown.selection;
-    const part = partsOf(this.work.scene)[number];
+  mover() {
+    const { selected: part, shown: { selection: { ring: onlyRing, corner } } } = this;
     const before = structuredClone(part.rings.map((_, ring) => part.corners(ring)));
     return (offset) => before.forEach((points, ring) => points.forEach((point, i) => {
       if (corner === undefined || (ring === onlyRing && i === corner)) part.move(ring, i, Viewport.sum(point, offset));
     }));
   }
 
-  #pixel(event) {
-    const { left, top } = this.view.element.getBoundingClientRect();
-    return [event.clientX - left, event.clientY - top];
+  /** A picture's corridors do not follow the grid. */
+  get snaps() {
+    return byId("snap").checked && !this.work.drawing.picture;
   }
 
   /** With snapping, another shape's corner is preferred to the grid, so that shapes can touch. */
-  #spot(pixel) {
-    const snap = byId("snap").checked;
-    const others = snap ? partsOf(this.work.scene).filter((_, i) => i !== this.shown.selection?.part) : [];
+  spotAt(pixel) {
+    const others = this.snaps ? partsOf(this.work.scene).filter((_, i) => i !== this.shown.selection?.part) : [];
     const corner = others.flatMap((part) => part.rings.flat()).find((point) => apart(this.view.toPixels(point), pixel) < 6);
-    return corner?.slice(0, 2) ?? this.view.rounded(this.view.toScene(pixel), snap);
+    return corner?.slice(0, 2) ?? this.view.rounded(this.view.toScene(pixel), this.snaps);
   }
 
-  #press(event) {
-    if (event.button === 2) return;
-    const pixel = this.#pixel(event);
-    const grab = event.button === 0 && this.tool === "move" && event.target.dataset.grab;
-    this.view.element.setPointerCapture(event.pointerId);
-    this.#pointers.set(event.pointerId, pixel);
-    if (this.#pointers.size > 1) {
-      this.#drag = { moved: true }; // a second finger turns any drag into a pinch
-      return this.work.cancel();
-    }
-    this.#drag = { from: pixel, moved: false };
-    if (!grab) return;
-    const [part, ring, corner] = grab.split(" ").map(Number);
-    this.shown.selection = { part, ring, corner };
-    const held = partsOf(this.work.scene)[part];
-    if (grab.endsWith("new")) {
-      const [a, b] = [corner - 1, corner % held.sizes[ring]].map((i) => held.rings[ring][i]);
-      held.insert(ring, corner, Viewport.sum(a, b).map((value) => value / 2));
-    }
-    Object.assign(this.#drag, { put: this.#mover(), origin: held.rings[ring]?.[corner].slice(0, 2) });
-    this.show();
-  }
-
-  #move(event) {
-    const [pixel, before, drag] = [this.#pixel(event), this.#pointers.get(event.pointerId), this.#drag];
-    if (!before) return this.shown.draft.length && this.show({ pointer: this.#spot(pixel) });
-    if (!drag.moved && apart(pixel, drag.from) < 4) return;
-    drag.moved = true;
-    this.#pointers.set(event.pointerId, pixel);
-    if (drag.put) {
-      const [from, to] = drag.origin ? [drag.origin, this.#spot(pixel)] : [drag.from, pixel].map((p) => this.view.toScene(p));
-      const offset = [to[0] - from[0], to[1] - from[1]];
-      drag.put(drag.origin ? offset : this.view.rounded(offset, byId("snap").checked));
-      return this.work.changing();
-    }
-    const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
-    const middle = (point) => point.map((value, axis) => (value + other[axis]) / 2);
-    if (other) this.view.shift(middle(before), middle(pixel), apart(pixel, other) / (apart(before, other) || 1));
-    else this.view.shift(before, pixel);
-    this.show();
-  }
-
-  #release(event) {
-    if (!this.#pointers.delete(event.pointerId) || this.#pointers.size) return;
-    if (this.#drag.put) this.work.commit();
-    else if (!this.#drag.moved && event.type === "pointerup") this.#click(this.#drag.from);
-  }
-
-  #click(pixel) {
-    const { tool, work, shown: { draft, points } } = this;
+  click(pixel) {
+    const { tool, draft, shown: { points } } = this;
     const away = (point) => apart(this.view.toPixels(point), pixel);
     if (tool === "move") return this.show({ selection: null });
     if (tool === "measure") {
       const [nearest] = points.toSorted((a, b) => away(a.at) - away(b.at));
       return nearest && away(nearest.at) < 3 * NEAR && this.dispatchEvent(new CustomEvent("pick", { detail: nearest.name }));
     }
-    const spot = this.#spot(pixel);
-    if (tool === "start" || tool === "finish") {
-      const end = partsOf(work.scene).find((part) => part.role === tool);
-      if (end) end.move(0, 0, spot);
-      else work.scene.features.push(feature(tool, "Point", spot));
-      this.use("move");
-      return work.commit();
-    }
-    const last = draft.length ? [draft.at(-1), ...(tool === "polygon" ? [draft[0]] : [])] : [];
-    if (last.some((point) => away(point) < NEAR || !apart(point, spot))) return this.finishShape();
-    this.show({ draft: [...draft, spot], pointer: spot });
+    const spot = this.spotAt(pixel);
+    if (!(tool in FEWEST)) return this.#placeEnd(tool, spot);
+    const closing = draft.length ? [draft.at(-1), ...(tool === "polygon" ? [draft[0]] : [])] : [];
+    if (closing.some((point) => !apart(point, spot) || (away(point) < NEAR && !this.byKeyboard))) return this.finishShape();
+    this.draft = [...draft, spot];
+  }
+
+  #placeEnd(role, spot) {
+    const endCalled = (name) => partsOf(this.work.scene).find((part) => part.role === name);
+    if (endCalled(role)) endCalled(role).move(0, 0, spot);
+    else add(this.work.scene, role, "Point", spot);
+    this.#hold(["start", "finish"].find((name) => !endCalled(name)) ?? "move");
+    this.work.commit();
+    this.dispatchEvent(new Event("placed"));
   }
 }

@@ -16,12 +16,21 @@ export const html = (tag, attributes = {}, ...children) => fill(document.createE
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/\.?$/, ".");
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.…])$/, ".");
 
-/** Show a message over the drawing, or none. `choices` maps captions to what they do. */
+/** Show a message at the foot of the window, or none. `choices` maps captions to what they do. */
 export function say(text, choices = {}) {
+  const [message, from] = [byId("message"), document.activeElement];
   const buttons = Object.entries({ ...choices, Close: () => {} }).map(([caption, action]) =>
-    html("button", { click: () => (say(""), action()) }, caption));
-  byId("message").hidden = !text;
-  byId("message").replaceChildren(...(text ? [sentence(text), ...buttons] : []));
+    html("button", { click: () => (say(""), from.focus(), action()) }, caption));
+  message.hidden = !text;
+  message.replaceChildren(...(text ? [sentence(text), ...buttons] : []));
+  if (text && buttons.length > 1) buttons.at(-1).focus(); // the keyboard is then beside the choices
+}
+
+/** Say what is being done, if it takes long enough to notice. */
+export async function whileWaiting(doing, promise) {
+  say("");
+  const timer = setTimeout(() => say(`${doing}…`), 200);
+  return promise.finally(() => (clearTimeout(timer), say("")));
 }

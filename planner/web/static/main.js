@@ -2,66 +2,80 @@
 
 import { ask } from "./api.js";
 import { Board } from "./board.js";
-import { byId } from "./dom.js";
+import { byId, say } from "./dom.js";
+import { setUpDownloads } from "./downloads.js";
 import { setUpFiles } from "./files.js";
-import { setUpPractice, showRules } from "./practice.js";
+import { setUpKeyboard } from "./keyboard.js";
+import { setUpPointer } from "./pointer.js";
+import { setUpPractice } from "./practice.js";
 import { followScene } from "./results.js";
+import { setUpRuler } from "./ruler.js";
+import { setUpRules, showInstructions } from "./rules.js";
+import { setTitle } from "./scene.js";
 import { Work } from "./work.js";
 
-const work = new Work(await ask("initial"));
+if (!JSON.rawJSON) say("this browser is too old to keep a file's numbers as they are; the editor needs Chrome 114, Firefox 135 or Safari 18.4");
+
+const initial = await ask("initial");
+const work = await Work.resume(initial);
+if (initial.practise || location.hash === "#practise") work.practising = true;
+document.body.classList.toggle("practice", work.practising);
 const board = new Board(work);
 
-function travel(way) {
-  const { name } = work;
-  if (way === "undo" && board.shown.draft.length) return board.show({ draft: board.shown.draft.slice(0, -1) });
-  board.shown.selection = null;
-  work[way]();
-  if (work.name !== name) board.fit();
+const undo = () => (board.draft.length ? (board.draft = board.draft.slice(0, -1)) : work.travel(-1));
+const redo = () => work.travel(1);
+
+function togglePractice() {
+  board.use(work.practising ? "move" : "measure");
+  work.practising = !work.practising;
+  document.body.classList.toggle("practice", work.practising);
+  say("");
+  showState();
 }
 
-function showControls() {
-  byId("undo").disabled = !work.past.length;
-  byId("redo").disabled = !work.future.length;
-  if (document.activeElement !== byId("title")) byId("title").value = work.scene.planner.title ?? "";
+function showState() {
+  const title = String(work.scene.planner.title ?? "");
+  if (byId("title").value.trim() !== title) byId("title").value = title;
+  byId("practise").setAttribute("aria-pressed", work.practising);
+  byId("unsaved").hidden = !work.unsaved.size;
+  board.show();
 }
 
 const clicks = {
   done: () => board.finishShape(),
   delete: () => board.deleteSelection(),
-  undo: () => travel("undo"),
-  redo: () => travel("redo"),
+  undo,
+  redo,
   "zoom-in": () => board.zoom(1.4),
   "zoom-out": () => board.zoom(1 / 1.4),
   fit: () => board.fit(),
+  practise: togglePractice,
 };
 for (const [id, action] of Object.entries(clicks)) byId(id).onclick = action;
-for (const button of document.querySelectorAll("[data-tool]")) button.onclick = () => board.use(button.dataset.tool);
-byId("title").onchange = ({ target }) => {
-  work.scene.planner.title = target.value.trim() || undefined;
-  work.commit();
+for (const button of document.querySelectorAll("[data-tool]")) {
+  button.onclick = ({ detail: clickCount }) => {
+    board.use(button.dataset.tool);
+    if (!clickCount) byId("canvas").focus(); // the keyboard goes on from there
+  };
+}
+byId("title").oninput = ({ target }) => {
+  setTitle(work.scene, target.value.trim());
+  work.commit("title");
 };
-addEventListener("pagehide", () => document.activeElement === byId("title") && byId("title").onchange({ target: byId("title") }));
+onbeforeunload = (event) => void (work.unsaved.size && event.preventDefault());
 
-const keys = {
-  Delete: clicks.delete,
-  Backspace: clicks.delete,
-  Enter: clicks.done,
-  Escape: () => board.use("move"),
-  ArrowLeft: () => board.nudge(-1, 0),
-  ArrowRight: () => board.nudge(1, 0),
-  ArrowUp: () => board.nudge(0, 1),
-  ArrowDown: () => board.nudge(0, -1),
-};
-document.onkeydown = (event) => {
-  if (work.practising || event.target.matches("input:not([type]), select")) return;
-  const shortcuts = { z: event.shiftKey ? clicks.redo : clicks.undo, y: clicks.redo };
-  const action = event.ctrlKey || event.metaKey ? shortcuts[event.key.toLowerCase()] : keys[event.key];
-  if (!action || (event.key === "Enter" && event.target.matches("button"))) return;
-  event.preventDefault();
-  action();
-};
-
-work.addEventListener("change", showControls);
-setUpPractice(work, board);
-followScene(work, board, showRules);
-await setUpFiles(work, board);
+work.addEventListener("save", () => (byId("unsaved").hidden = !work.unsaved.size));
+work.addEventListener("commit", () => (say(""), showState()));
+showState();
+setUpPointer(board);
+setUpKeyboard(board, undo, redo);
+setUpRules(work);
+setUpDownloads(work);
+const [showTable, showRuler] = [setUpPractice(work), setUpRuler(work, board)];
+followScene(work, board, (found) => {
+  const posed = work.practising && found;
+  showInstructions(found ?? {});
+  showTable(posed ? Object.keys(posed.columns) : []);
+  showRuler(posed ? posed.points : []);
+});
+await setUpFiles(work, board, initial);

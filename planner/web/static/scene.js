@@ -1,19 +1,68 @@
 // Editing a GeoJSON document in place, so that whatever else it holds is kept.
 
 const ROLES = { goal: "finish", end: "finish", wall: "obstacle" };
+const ENDS = ["start", "finish"];
+const touched = new Set(); // the features changed since the scene was last settled
 
-export const blank = () => ({
-  type: "FeatureCollection",
-  planner: { version: 1, coordinates: "planar", unit: "cm" },
-  features: [feature("start", "Point", [0.5, 5.5]), feature("finish", "Point", [16, 5.5])],
+/** JavaScript would round a long id, and write 2.0 as 2. Such numbers stay as their text. */
+export const parse = (text) => JSON.parse(text, function (key, value, { source }) {
+  const wouldChange = typeof value === "number" && source !== String(value);
+  const isKept = wouldChange && (!Array.isArray(this) || /^-?\d{16,20}$/.test(source));
+  return isKept ? JSON.rawJSON(source) : value;
 });
 
-export const feature = (role, type, coordinates) => ({ type: "Feature", properties: { role }, geometry: { type, coordinates } });
+/** A value as plain JavaScript, though `parse` may have kept its text. */
+export const plain = (value) => (JSON.isRawJSON(value) ? Number(value.rawJSON) : value);
 
-export const keyFor = (object, word) => Object.keys(object ?? {}).find((key) => key.trim().toLowerCase() === word) ?? word;
+export const keyFor = (object, word) =>
+  Object.keys(object ?? {}).find((key) => key.trim().toLowerCase().replace("-", "_") === word) ?? word;
 
-function roleOf({ properties }) {
-  const word = String(properties?.[keyFor(properties, "role")] ?? "").trim().toLowerCase();
+const property = ({ properties }, word) => plain(properties?.[keyFor(properties, word)]);
+
+/** Text that is the same for two scenes if they set the same problem. */
+export const problemOf = (scene) =>
+  JSON.stringify(scene, (key, value) => (key === "title" || (key === "planner" && typeof value === "string") ? undefined : value));
+
+export function blank() {
+  const scene = { type: "FeatureCollection", planner: { version: 1, coordinates: "planar", unit: "cm" }, features: [] };
+  add(scene, "start", "Point", [0.5, 5.5]);
+  add(scene, "finish", "Point", [16, 5.5]);
+  settle(scene);
+  return scene;
+}
+
+export function add(scene, role, type, coordinates) {
+  const copy = type === "Point" && scene.planner.coordinates === "planar" ? { planner: settingsOf(scene) } : {};
+  scene.features.push({ type: "Feature", properties: { role, ...copy }, geometry: { type, coordinates } });
+  touched.add(scene.features.at(-1));
+}
+
+/** A GIS keeps only properties, so some features of a planar scene carry a copy of its settings. */
+const settingsOf = (scene) => JSON.stringify({ ...scene.planner, rules: undefined });
+
+export function setTitle(scene, title) {
+  scene.planner.title = title || undefined;
+  for (const { properties } of scene.features) {
+    if (String(properties?.planner).startsWith('{"version"')) properties.planner = settingsOf(scene);
+  }
+}
+
+/** Make each bbox hold what has been moved out of it. */
+export function settle(scene) {
+  for (const feature of touched) {
+    const points = partsOf({ features: [feature] }).flatMap((part) => part.rings.flat());
+    for (const { bbox } of [scene, feature, feature.geometry].filter((owner) => Array.isArray(owner?.bbox))) {
+      for (const [point, axis] of points.flatMap((point) => [[point, 0], [point, 1]])) {
+        bbox[axis] = Math.min(bbox[axis], point[axis]);
+        bbox[bbox.length / 2 + axis] = Math.max(bbox[bbox.length / 2 + axis], point[axis]);
+      }
+    }
+  }
+  touched.clear();
+}
+
+function roleNamed(value) {
+  const word = String(value ?? "").trim().toLowerCase();
   return Object.hasOwn(ROLES, word) ? ROLES[word] : word;
 }
 
@@ -22,11 +71,22 @@ const isClosed = (ring) => ring.length > 3 && ring[0][0] === ring.at(-1)[0] && r
 /** One point, line or polygon. `owner` and `index` say which list to take it out of. */
 class Part {
   constructor(feature, type, coordinates, owner, index, firstLabel) {
-    Object.assign(this, { feature, type, owner, index, firstLabel, role: roleOf(feature) });
+    Object.assign(this, { feature, type, owner, index, firstLabel, role: roleNamed(property(feature, "role")) });
+    const name = roleNamed(property(feature, "name"));
+    if (type === "Point" && !this.role && ENDS.includes(name)) this.role = name;
+    this.radius = type === "Point" && ["", "obstacle"].includes(this.role) ? Number(property(feature, "radius") ?? 0) : 0;
     this.rings = { Point: [[coordinates]], LineString: [coordinates], Polygon: coordinates }[type];
     this.loops = type === "Polygon" || this.role === "boundary";
     this.sizes = this.rings.map((ring) => ring.length - (this.loops && isClosed(ring)));
     this.labelCount = type === "Point" ? 0 : this.sizes.reduce((a, b) => a + b);
+  }
+
+  /** What it is, in a word. */
+  get kind() {
+    if (["boundary", "passage", ...ENDS].includes(this.role)) return this.role;
+    if (this.role === "path") return "saved";
+    if (this.type === "LineString") return property(this.feature, "fence") === true ? "fence" : "wall";
+    return this.type === "Polygon" || this.radius ? "obstacle" : "point";
   }
 
   corners(ring) {
@@ -38,6 +98,7 @@ class Part {
     const points = this.rings[ring];
     points[i].splice(0, 2, x, y);
     if (i === 0 && points.length > this.sizes[ring]) points.at(-1).splice(0, 2, x, y);
+    touched.add(this.feature);
   }
 
   insert(ring, i, point) {
@@ -45,13 +106,18 @@ class Part {
     this.#spliceLabels(this.#offset(ring) + i, 0, null);
   }
 
-  /** Returns false if too few corners would be left. */
+  /** A hole with too few corners left is filled. Returns false if the shape would have too few. */
   removeCorner(ring, i) {
-    if (this.sizes[ring] <= (this.loops ? 3 : 2)) return false;
     const points = this.rings[ring];
-    if (i === 0 && points.length > this.sizes[ring]) points[points.length - 1] = [...points[1]];
-    points.splice(i, 1);
-    this.#spliceLabels(this.#offset(ring) + i, 1);
+    if (this.sizes[ring] > (this.loops ? 3 : 2)) {
+      if (i === 0 && points.length > this.sizes[ring]) points[points.length - 1] = [...points[1]];
+      points.splice(i, 1);
+      this.#spliceLabels(this.#offset(ring) + i, 1);
+      return true;
+    }
+    if (ring === 0) return false;
+    this.rings.splice(ring, 1);
+    this.#spliceLabels(this.#offset(ring), this.sizes[ring]);
     return true;
   }
 
@@ -82,7 +148,7 @@ export function partsOf(scene) {
   const parts = [];
   for (const feature of scene.features) {
     let labels = 0;
-    const add = (type, coordinates, owner, index) => {
+    const keep = (type, coordinates, owner, index) => {
       if (!coordinates.length) return;
       parts.push(new Part(feature, type, coordinates, owner, index, labels));
       labels += parts.at(-1).labelCount;
@@ -90,10 +156,13 @@ export function partsOf(scene) {
     const visit = (geometry, index, owner) => {
       if (!geometry) return;
       if (geometry.type === "GeometryCollection") geometry.geometries.forEach(visit);
-      else if (!geometry.type.startsWith("Multi")) add(geometry.type, geometry.coordinates, owner, index);
-      else geometry.coordinates.forEach((one, i, all) => add(geometry.type.slice(5), one, all, i));
+      else if (!geometry.type.startsWith("Multi")) keep(geometry.type, geometry.coordinates, owner, index);
+      else geometry.coordinates.forEach((one, i, all) => keep(geometry.type.slice(5), one, all, i));
     };
     visit(feature.geometry);
   }
+  // Two points with no role are the ends, if no others are.
+  const unmarked = parts.filter((part) => part.kind === "point" && !part.role);
+  if (unmarked.length === 2 && !parts.some(({ role }) => ENDS.includes(role))) unmarked.forEach((part, i) => (part.role = ENDS[i]));
   return parts;
 }

@@ -2,7 +2,9 @@
 
 import { partsOf } from "./scene.js";
 
+const METRES_IN_A_DEGREE = 111_200;
 const tidy = (value) => Number(value.toPrecision(14));
+export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export class Viewport {
   constructor(element) {
@@ -16,6 +18,7 @@ export class Viewport {
   }
 
   fit(scene) {
+    this.measure();
     const points = partsOf(scene).flatMap((part) => part.rings.flat());
     const [low, high] = [Math.min, Math.max].map((pick) =>
       [0, 1].map((axis) => points.reduce((best, point) => pick(best, point[axis]), points[0]?.[axis] ?? 0)));
@@ -24,8 +27,25 @@ export class Viewport {
     this.across = lonlat ? Math.max(0.05, Math.cos((this.centre[1] * Math.PI) / 180)) : 1;
     this.up = scene.planner.y_axis === "down" ? -1 : 1;
     const spans = [(high[0] - low[0]) * this.across, high[1] - low[1]];
-    this.scale = 1 / (Math.max(...spans.map((span, axis) => span / (this.size[axis] - 70))) || 0.02);
-    this.home = this.scale;
+    this.scale = 1 / (Math.max(...spans.map((span, axis) => span / Math.max(20, this.size[axis] - 60))) || 0.02);
+    // On a map, the scene's unit is that of lengths, and not of the coordinates.
+    const unit = scene.planner.coordinates === "planar" ? ` ${scene.planner.unit ?? ""}` : lonlat ? "°" : " map units";
+    Object.assign(this, { home: this.scale, isFitted: true, lonlat, unit });
+  }
+
+  /** A radius is in metres on the Earth. */
+  pixelsIn(radius) {
+    return (radius * this.scale) / (this.lonlat ? METRES_IN_A_DEGREE : 1);
+  }
+
+  shows(point, margin = 0) {
+    return this.toPixels(point).every((value, axis) => value > -margin && value < this.size[axis] + margin);
+  }
+
+  /** Pan just enough to bring a point into view. */
+  reveal(point) {
+    const pixel = this.toPixels(point);
+    if (!this.shows(point, -15)) this.shift(pixel, pixel.map((value, axis) => Math.max(30, Math.min(this.size[axis] - 30, value))));
   }
 
   toPixels([x, y]) {
@@ -41,6 +61,7 @@ export class Viewport {
   /** Zoom by a factor, so that what was under one pixel ends up under another. */
   shift(from, to, factor = 1) {
     const held = this.toScene(from);
+    this.isFitted = false;
     this.scale = Math.min(Math.max(this.scale * factor, this.home / 100), this.home * 10_000);
     const there = this.toScene(to);
     this.centre = this.centre.map((value, axis) => value + held[axis] - there[axis]);

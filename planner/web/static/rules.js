@@ -1,0 +1,47 @@
+// The controls for the strategy and the rules, which are stored with the scene.
+
+import { byId, html } from "./dom.js";
+import { keyFor, plain } from "./scene.js";
+
+const controls = [...document.querySelectorAll("[data-rule]")];
+const control = (rule) => controls.find(({ dataset }) => dataset.rule === rule);
+const isInformed = () => ["", "greedy"].includes(control("strategy").value);
+
+export function setUpRules(work) {
+  function set(rule, value) {
+    const rules = (work.scene.planner.rules ??= {});
+    if (value === "") delete rules[keyFor(rules, rule)];
+    else rules[keyFor(rules, rule)] = value;
+    if (!Object.keys(rules).length) delete work.scene.planner.rules;
+  }
+
+  function show() {
+    const { rules = {} } = work.scene.planner;
+    for (const element of controls) {
+      const value = plain(rules[keyFor(rules, element.dataset.rule)]) ?? "";
+      element.value = typeof value === "object" ? "table" : value;
+      if (element.selectedIndex < 0) element.selectedIndex = 0; // the default, by its name
+    }
+    control("weight").disabled = control("strategy").value !== "";
+    control("heuristic").disabled = control("ties").lastElementChild.disabled = !isInformed();
+    byId("method").textContent = control("strategy").selectedOptions[0].text;
+  }
+
+  for (const element of controls) {
+    element.onchange = () => {
+      if (!element.reportValidity()) return;
+      set(element.dataset.rule, element.type === "number" && element.value ? Number(element.value) : element.value);
+      // What the strategy cannot use goes with the old one.
+      if (control("strategy").value) set("weight", "");
+      if (!isInformed() && control("ties").value === "lowest-h") set("ties", "");
+      work.commit();
+    };
+  }
+  work.addEventListener("commit", show);
+  show();
+}
+
+export function showInstructions({ rules = [], points = [], h_given }) {
+  const given = h_given ? [["Heuristic h.", points.map(({ name, h }) => `${name}: ${h}`).join(", ")]] : [];
+  byId("instructions").replaceChildren(...[...rules, ...given].map(([heading, text]) => html("p", {}, html("b", {}, heading), ` ${text}`)));
+}

@@ -1,0 +1,201 @@
+"""The step-through page and its Try it mode, in real Chromium."""
+
+import re
+
+import pytest
+from editing import keys
+from playwright.sync_api import expect
+
+import planner
+from planner.render.page import palette
+
+MARKUP = "</script><img src=x onerror=alert(1)>$x"
+# At every step: is the row being taken uncovered, its point in the figure, and Closed's newest?
+OUT_OF_VIEW = """() => steps.flatMap((step, number) => {
+  show(number);
+  const seen = (element) => {
+    const { x, y, height } = element.getBoundingClientRect();
+    return [2, height - 2].every((down) => element.contains(document.elementFromPoint(x + 9, y + down)));
+  };
+  const view = byId("view"), frame = view.getBoundingClientRect(), newest = byId("closed").lastChild;
+  const point = new DOMPoint(...step.focus[0]).matrixTransform(view.getScreenCTM());
+  const type = Math.min(...[...view.querySelectorAll("text")].map((text) => text.getAttribute("font-size")));
+  const checks = {
+    row: seen(document.querySelector("[aria-current=step]")),
+    closed: !newest || seen(newest),
+    point: document.elementFromPoint(point.x, point.y)?.closest("svg") === view,
+    figure: frame.top >= 0 && frame.bottom <= innerHeight && frame.height > 150,
+    type: type * view.getScreenCTM().a > 9.5,
+    page: document.documentElement.scrollWidth <= innerWidth,
+  };
+  return Object.keys(checks).filter((name) => !checks[name]).map((name) => `${number} ${name}`);
+})"""
+
+
+def open_steps(page, tmp_path, problem, **rules):
+    problem = planner.load(f"example:{problem}") if isinstance(problem, str) else problem
+    lesson = planner.trace(problem, **rules)
+    planner.export(lesson, tmp_path / "steps.html")
+    page.goto((tmp_path / "steps.html").as_uri())
+    return lesson
+
+
+@pytest.mark.parametrize("name", ["puzzle", "three-goals"])
+def test_the_page_replays_the_trace(page, tmp_path, name):
+    lesson, figures = open_steps(page, tmp_path, name), set()
+    for step in lesson.steps():
+        waiting = [text.split()[0] for text in page.locator("#open li").all_inner_texts()]
+        assert waiting == [row.point for row in step.open]
+        assert page.locator("#closed li").all_inner_texts() == [row.point for row in step.closed]
+        assert page.locator("tbody th").count() == len(step.rows)
+        current = page.get_attribute("[aria-current=step]", "data-row")
+        assert int(current) == step.events[0].row.number
+        figures.add(page.inner_html("#figure"))
+        page.keyboard.press("ArrowRight")
+    assert len(figures) == len(lesson.batches)
+    expect(page.locator("#told")).to_contain_text(" → ".join(lesson.path))
+
+
+@pytest.mark.parametrize("name", ["puzzle", "navigation-grid"])
+def test_the_figure_and_the_row_taken_are_in_view_at_every_step_and_size(page, tmp_path, name):
+    open_steps(page, tmp_path, name)
+    for width, height in (390, 664), (844, 390), (667, 331), (768, 1024), (1366, 650):
+        page.set_viewport_size({"width": width, "height": height})
+        assert (width, page.evaluate(OUT_OF_VIEW)) == (width, [])
+
+
+def test_the_page_plays_goes_back_zooms_and_lights_an_edge(page, tmp_path):
+    page.clock.install()
+    open_steps(page, tmp_path, "puzzle")
+    page.tap("#play")
+    page.clock.run_for(2600)
+    page.tap("#play")
+    reached = int(page.input_value("#slider"))
+    page.tap("#back")
+    assert int(page.input_value("#slider")) == reached - 1 >= 1
+    page.hover("#rows tr:nth-child(2)")
+    expect(page.locator("#lit")).to_have_attribute("d", re.compile(r"M\S+ \S+"))
+    whole = page.locator("#figure").bounding_box()["width"]
+    page.tap("#zoom-in")
+    assert page.locator("#figure").bounding_box()["width"] > 1.3 * whole
+    page.tap("#whole")
+    assert page.locator("#figure").bounding_box()["width"] == pytest.approx(whole)
+
+
+def test_a_colour_means_the_same_everywhere(page, tmp_path):
+    open_steps(page, tmp_path, "three-goals")
+    page.evaluate("show(2)")
+    tints = {
+        "taken": palette.CURRENT_TINT,
+        "open": palette.OPEN_TINT,
+        "closed": palette.CLOSED_TINT,
+    }
+    for name, tint in tints.items():
+        colour = f"rgb{tuple(bytes.fromhex(tint[1:]))}"
+        for place in "#legend li", "ol li", "tr":
+            expect(page.locator(f"{place}.{name}").first).to_have_css("background-color", colour)
+        drawn = page.locator(f'#figure [fill="{tint}"]').count()
+        assert drawn == page.locator(f"ol .{name}").count()
+
+
+def test_at_a_dead_end_the_cell_shows_the_entry_that_was_taken(page, tmp_path):
+    lesson = open_steps(page, tmp_path, "navigation-grid", revisit="closed-set")
+    dead_ends = [(i, x[0]) for i, x in enumerate(lesson.batches) if x[0].kind == "dead end"]
+    number, (_, row, earlier) = next((i, e) for i, e in dead_ends if e.row.g != e.other.g)
+    page.evaluate(f"show({number})")
+    texts = page.evaluate(
+        """(tint) => {
+          const cell = document.querySelector(`#figure [fill="${tint}"]`);
+          const inside = (text) => cell.isPointInFill(text.getStartPositionOfChar(0));
+          return [...document.querySelectorAll("text")].filter(inside).map((x) => x.textContent);
+        }""",
+        palette.CURRENT_TINT,
+    )
+    assert str(row.g) in texts and str(earlier.g) not in texts
+
+
+def test_names_stay_text_in_the_page(page, tmp_path):
+    open_steps(page, tmp_path, planner.Graph([("S", MARKUP, 1)], "S", MARKUP, title=MARKUP))
+    page.keyboard.press("End")
+    assert page.inner_text("h1") == page.locator("#closed li").last.inner_text() == MARKUP
+    page.click("#try")
+    page.click("#answers button")
+    assert (page.inner_text("#answers button"), page.locator("img").count()) == (MARKUP, 0)
+
+
+# A student who knows the Trace, as the library gives it. Returns what the page objected to.
+STUDENT = """(moves) => moves.flatMap(([action, name, value]) => {
+  const among = (selector) => [...document.querySelectorAll(`#quiz ${selector}`)];
+  if (action === "type") among("input").filter((x) => x.ariaLabel === name && !x.value)[0].value = value;
+  else among("button, #quiz input").find((x) => [x.textContent, x.ariaLabel].some((text) => new RegExp(name).test(text))).click();
+  return byId("hint").className === "wrong" ? [byId("hint").textContent] : [];
+})"""
+
+
+def moves_for(lesson, events):
+    (kind, taken, _), *rest = events
+    yield "click", f"^{taken.point}( from {taken.parent})? {lesson.show_score(taken)}$"
+    if kind != "taken":
+        yield "click", "goal: stop" if kind == "reached" else "dead end"
+        return
+    added, lowered = ([e.row for e in rest if e.kind == kind] for kind in ("added", "lowered"))
+    kept = [e.row for e in rest if e.kind == "kept"][:1]  # these may be picked or passed over
+    yield from (("click", f"^{row.point}$") for row in added + kept)
+    yield "click", "^Check"
+    yield from (("click", f"^No row for {row.point}$") for row in kept)
+    for rows, columns in (added, lesson.number_columns), (lowered, ["g"]):
+        for row in rows:
+            yield from (("type", f"{c} of {row.point}", str(getattr(row, c))) for c in columns)
+        yield from [("click", "^Check")] * bool(rows or (rows is added and kept))
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("puzzle", {}),
+        ("puzzle", {"strategy": "greedy", "goal_test": "added"}),
+        ("better-path-found-late", {}),
+        ("three-goals", {"revisit": "visited", "weight": 2}),
+        ("three-goals", {"strategy": "uniform-cost", "revisit": "tree"}),
+        ("three-goals", {"strategy": "breadth-first"}),
+        ("navigation-grid", {"strategy": "depth-first"}),
+    ],
+)
+def test_a_student_who_follows_the_trace_is_right_throughout(page, tmp_path, name, rules):
+    lesson = open_steps(page, tmp_path, name, **rules)
+    page.click("#try")
+    moves = [move for events in lesson.batches[1:] for move in moves_for(lesson, events)]
+    assert page.evaluate(STUDENT, moves) == []
+    assert re.fullmatch(r"The search is over: (\d+) of \1 right.*", page.inner_text("#question"))
+
+
+def test_mistakes_get_hints_and_count_once_by_touch_and_by_keyboard(page, tmp_path):
+    page.set_viewport_size({"width": 390, "height": 664})
+    graph = planner.Graph(
+        [("S", "A", 1.5), ("S", "B", 4), ("A", "G", 9), ("B", "G", 1)],
+        "S",
+        "G",
+        heuristic={"S": 0, "A": 1, "B": 1, "G": 0},
+    )
+    open_steps(page, tmp_path, graph)
+    hint, press = page.locator("#hint"), page.keyboard.press
+    page.tap("#try")
+    press("Enter")
+    for name in "AG":
+        page.locator("#figure text", has_text=re.compile(f"^{name}$")).tap(force=True)
+    page.tap("text=Check")
+    expect(hint).to_contain_text("G is not a successor of S")
+    page.tap("#answers >> text=G")
+    page.tap("text=Check")
+    expect(hint).to_contain_text("missed 1")
+    page.tap("#answers >> text=B")
+    page.tap("text=Check")
+    keys(page, "1 , 5 Tab 1 Tab 3 Tab Tab 4 Tab 1 Tab 5 Enter")
+    expect(hint).to_have_text("A: f = g + h.")
+    press("Backspace")
+    page.keyboard.type("2.50\n")
+    assert page.locator("#answers button").all_inner_texts() == ["A 2.5", "B 5.0"]
+    press("Tab")
+    press("Enter")
+    expect(hint).to_contain_text("Not B. Take the entry with the smallest total f")
+    expect(page.locator("#tally")).to_have_text("1 of 4 right first time")
