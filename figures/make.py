@@ -23,6 +23,7 @@ COMMANDS = [
     "worksheet example:three-goals --strategy uniform-cost --strategy greedy --strategy astar "
     "--instructions none --solution exam-key.png",
     "trace example:puzzle -o puzzle-steps.gif",
+    "trace example:puzzle -o steps.html",
 ]
 
 for command in COMMANDS:
@@ -43,7 +44,13 @@ with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server, sync_
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(server.stdout.readline().strip())
         page.wait_for_selector("tbody tr")
-        page.get_by_text("Checking…").wait_for(state="hidden")
+        page.get_by_text("checking…").wait_for(state="hidden")
         page.screenshot(path=HERE / "editor.png")
+        page.goto(f"{(HERE / 'steps.html').resolve().as_uri()}#try")
+        for button in "Start 15", "Show me", "Check":
+            page.locator("#quiz button", has_text=button).click()
+        page.keyboard.type("6.4")
+        page.screenshot(path=HERE / "try-it.png")
     finally:
         server.terminate()
+        (HERE / "steps.html").unlink()

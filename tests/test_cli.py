@@ -94,3 +94,9 @@ def test_commands_import_only_what_they_need(words, unwanted, tmp_path):
     )
     assert "shapely" in done.stderr
     assert [name for name in unwanted if name in done.stderr] == []
+
+
+def test_help_puts_the_usual_options_first_and_groups_the_rest(run):
+    said = run("solve", "--help")[1]
+    order = ["--output", "--start", "--help", "The path", "--via", "Reading a picture", "--invert"]
+    assert sorted(order, key=said.index) == order

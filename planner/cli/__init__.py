@@ -7,7 +7,7 @@ import sys
 import traceback
 from contextlib import suppress
 from importlib import metadata
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -20,6 +20,7 @@ from planner.cli.terminal import tell
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
+    epilog="Exit status: 0 done, 1 no path exists, 2 input refused or output not written.",
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -39,14 +40,12 @@ def overview(
 ) -> None:
     """Shortest paths among polygons, and worksheets that teach how A* finds them.
 
-    Exit status: 0 done, 1 no path exists, 2 input refused or output not written.
-
-    Example: planner worksheet example:puzzle -o sheet.pdf --solution key.pdf
+    Example: planner solve example:framed-maze -o solved.png
     """
 
 
 def examples() -> None:
-    """List the example problems. Any command reads one as example:NAME.
+    """List the examples. Any command reads one as example:NAME.
 
     Example: planner examples
     """
@@ -54,21 +53,20 @@ def examples() -> None:
         print(f"example:{name:<24} {file}")
 
 
-for function in (
-    paths.solve,
-    lessons.trace,
-    lessons.worksheet,
-    batches.route,
-    batches.matrix,
-    paths.convert,
-    review.review,
-    classroom.generate,
-    classroom.class_set,
-    classroom.mark,
-    editor.serve,
-    examples,
-):
-    app.command()(command(function))
+_COMMANDS: dict[str, list[Any]] = {
+    "To begin": [paths.solve, lessons.worksheet, editor.serve, examples],
+    "Teaching": [
+        lessons.trace,
+        review.review,
+        classroom.generate,
+        classroom.class_set,
+        classroom.mark,
+    ],
+    "Many paths, and other formats": [batches.route, batches.matrix, paths.convert],
+}
+for heading, functions in _COMMANDS.items():
+    for function in functions:
+        app.command(rich_help_panel=heading)(command(function))
 
 
 def main() -> None:

@@ -35,11 +35,11 @@ class Batch:
     """How to read a table of places, and what may be spent on it."""
 
     points_crs: Annotated[
-        str | None, o.reading(text="The points' own system, such as EPSG:32632.", metavar="CRS")
+        str | None, Option(help="The points' own system, such as EPSG:32632.", metavar="CRS")
     ] = None
     encoding: o.Encoding = None
-    memory: Annotated[float, o.effort("Megabytes that the query index may take.", "MB")] = 1500
-    threads: Annotated[int | None, o.effort("Cores to use; all by default.", "N")] = None
+    memory: Annotated[float, o.valued("Megabytes that the query index may take.", "MB")] = 1500
+    threads: Annotated[int | None, o.valued("Cores to use; all by default.", "N")] = None
 
     def router(self, scene: planner.Scene, report: Progress) -> planner.Router:
         return planner.Router(scene, memory=self.memory, threads=self.threads, progress=report)

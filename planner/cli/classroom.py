@@ -17,20 +17,15 @@ from planner.formats.files import format_of
 from planner.formats.outputs import check_outputs
 from planner.text import counted
 
-
-def _wanted(text: str, metavar: str) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="What to make")
-
-
-Seed = Annotated[int | None, _wanted("The same seed gives the same result.", "N")]
-Difficulty = Annotated[str | None, _wanted("easy, medium (the default) or hard.", "LEVEL")]
+Seed = Annotated[int | None, o.valued("The same seed gives the same result.", "N")]
+Difficulty = Annotated[str | None, o.valued("easy, medium (the default) or hard.", "LEVEL")]
 Expansions = Annotated[
-    str | None, _wanted("Points taken off Open, the goal included.", "N|LOW-HIGH")
+    str | None, o.valued("Points taken off Open, the goal included.", "N|LOW-HIGH")
 ]
-Rows = Annotated[str | None, _wanted("Rows in the distance table.", "N|LOW-HIGH")]
+Rows = Annotated[str | None, o.valued("Rows in the distance table.", "N|LOW-HIGH")]
 Teach = Annotated[
     list[str] | None,
-    _wanted("cross-out, reopen (with a delta) or greedy (going wrong). May be repeated.", "TOPIC"),
+    o.valued("cross-out, reopen (with a delta) or greedy (going wrong). May be repeated.", "TOPIC"),
 ]
 
 
@@ -54,7 +49,7 @@ def generate(
         str | None, o.output("The problem (.geojson or .json). Without it, standard output.")
     ] = None,
     seed: Seed = 0,
-    size: Annotated[str | None, _wanted("A maze's cells, such as 20x15.", "COLUMNSxROWS")] = None,
+    size: Annotated[str | None, o.valued("A maze's cells, such as 20x15.", "COLUMNSxROWS")] = None,
     *,
     wanted: Wanted,
 ) -> None:
@@ -83,7 +78,7 @@ def class_set(
     count: Annotated[
         int | None, Option(help="Unnamed sheets, in place of a roster.", metavar="N")
     ] = None,
-    add: Annotated[
+    late: Annotated[
         bool, Option("--add", help="Add late students to an existing set, under its own settings.")
     ] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing set.")] = False,
@@ -91,9 +86,9 @@ def class_set(
     layout: o.Layout = None,
     paper: o.Paper = None,
     distances: o.Distances = None,
-    kind: Annotated[str | None, _wanted("puzzle (the default), graph or grid.", "KIND")] = None,
+    kind: Annotated[str | None, o.valued("puzzle (the default), graph or grid.", "KIND")] = None,
     seed: Annotated[
-        int | None, _wanted("The same seed gives the same set. By default it is fresh.", "N")
+        int | None, o.valued("The same seed gives the same set. By default it is fresh.", "N")
     ] = None,
     scheme: o.Scheme = None,
     encoding: o.Encoding = None,
@@ -118,7 +113,7 @@ def class_set(
             distances=distances,
             scheme=scheme,
             encoding=encoding,
-            add=add,
+            add=late,
             overwrite=overwrite,
             progress=report,
             **wanted.options(),
@@ -128,20 +123,16 @@ def class_set(
         f"{os.path.join(output, 'handouts')}, and keep {os.path.join(output, 'teacher')} to "
         "yourself."
     )
-    if seed is None and not add:
+    if seed is None and not late:
         drawn = ClassFolder(output).read()[0]["seed"]
         tell(
             f"The seed is {drawn}. It is stored with the set, and gives the keys: keep it private."
         )
-    for variant, span in pages.items() if add else ():
+    for variant, span in pages.items() if late else ():
         tell(
             f"{variant.student.name or variant.code}: print pages {span[0]}-{span[-1]} of "
             "sheets.pdf"
         )
-
-
-def _for_the_book(text: str, metavar: str) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Back into the course system")
 
 
 @dataclass
@@ -149,10 +140,10 @@ class Book:
     """Each field is an option of `mark_class`."""
 
     gradebook: Annotated[
-        str | None, _for_the_book("Its export, to be written back with the grades.", "FILE")
+        str | None, o.valued("Its export, to be written back with the grades.", "FILE")
     ] = None
-    column: Annotated[str | None, _for_the_book("The heading for the grades.", "NAME")] = None
-    out_of: Annotated[float | None, _for_the_book("Full marks in that column.", "N")] = None
+    column: Annotated[str | None, o.valued("The heading for the grades.", "NAME")] = None
+    out_of: Annotated[float | None, o.valued("Full marks in that column.", "N")] = None
 
 
 def mark(

@@ -13,6 +13,9 @@ from collections.abc import Callable
 from typing import Any
 
 import typer
+from typer.models import ArgumentInfo
+
+from planner.cli.panels import PANEL_OF, place_in_help
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
@@ -40,9 +43,18 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
         for name in own
         for parameter in (members[name].values() if name in groups else [own[name]])
     ]
-    vars(run)["__signature__"] = inspect.Signature(flat)
+    arguments = [p for p in flat if isinstance(_declared(p), ArgumentInfo)]
+    options = sorted((p for p in flat if p not in arguments), key=lambda p: place_in_help(p.name))
+    for option in options:
+        _declared(option).rich_help_panel = PANEL_OF.get(option.name)
+    vars(run)["__signature__"] = inspect.Signature([*arguments, *options])
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     return run
+
+
+def _declared(parameter: inspect.Parameter) -> Any:
+    """Its Argument or Option."""
+    return parameter.annotation.__metadata__[0]
 
 
 def drop_output() -> None:

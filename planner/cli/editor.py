@@ -30,7 +30,7 @@ def serve(
     *,
     reading: o.Coordinates,
 ) -> None:
-    """Draw scenes, and practise A*, in the browser.
+    """Draw scenes, and practise searching, in the browser.
 
     Example: planner serve example:puzzle
     """

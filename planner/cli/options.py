@@ -14,23 +14,15 @@ from planner.scene import Scene
 from planner.search import REVISIT, STRATEGIES, TIES
 
 
-def _rule(text: str, metavar: str) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Rules of the search")
-
-
-def reading(*names: str, text: str, metavar: str | None = None) -> Any:
-    return Option(*names, help=text, metavar=metavar, rich_help_panel="Reading the problem")
-
-
-def effort(text: str, metavar: str) -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Effort")
+def valued(text: str, metavar: str) -> Any:
+    return Option(help=text, metavar=metavar)
 
 
 ProblemFile = Annotated[
     str,
     Argument(
         metavar="PROBLEM",
-        help="A scene, graph or grid: a file, example:NAME, or - for standard input.",
+        help="A maze, scene, graph or grid: a file, example:NAME, or - for standard input.",
     ),
 ]
 SceneFile = Annotated[
@@ -41,29 +33,29 @@ SceneFile = Annotated[
     ),
 ]
 Start = Annotated[
-    str | None, reading(text="The start: X,Y, or a name in a graph or grid.", metavar="X,Y")
+    str | None, Option(help="The start: X,Y, or a name in a graph or grid.", metavar="X,Y")
 ]
 Finish = Annotated[
     list[str] | None,
-    reading(text="The finish. Repeat it for the nearest of several.", metavar="X,Y"),
+    Option(help="The finish. Repeat it for the nearest of several.", metavar="X,Y"),
 ]
-Planar = Annotated[bool, reading("--planar", text="Coordinates are plain x and y.")]
-Lonlat = Annotated[bool, reading("--lonlat", text="Coordinates are longitude and latitude.")]
-Layer = Annotated[str | None, reading(text="The layer of a GIS file.", metavar="NAME")]
+Planar = Annotated[bool, Option("--planar", help="Coordinates are plain x and y.")]
+Lonlat = Annotated[bool, Option("--lonlat", help="Coordinates are longitude and latitude.")]
+Layer = Annotated[str | None, Option(help="The layer of a GIS file.", metavar="NAME")]
 Within = Annotated[
-    str | None, reading(text="Cut out this region, and stay inside it.", metavar="W,S,E,N")
+    str | None, Option(help="Cut out this region, and stay inside it.", metavar="W,S,E,N")
 ]
-Inside = Annotated[bool, reading("--inside", text="Polygons with no role are the area to stay in.")]
+Inside = Annotated[bool, Option("--inside", help="Polygons with no role are the area to stay in.")]
 Add = Annotated[
-    list[str] | None, reading(text="More shapes, such as ice. May be repeated.", metavar="FILE")
+    list[str] | None, Option(help="More shapes, such as ice. May be repeated.", metavar="FILE")
 ]
-Fence = Annotated[bool, reading(text="Close the way round the outside of a pictured maze.")]
+Fence = Annotated[bool, Option(help="Close the way round the outside of a pictured maze.")]
 Invert = Annotated[
-    bool | None, reading("--invert/--no-invert", text="A picture's walls are light, or dark.")
+    bool | None, Option("--invert/--no-invert", help="A picture's walls are light, or dark.")
 ]
 Threshold = Annotated[
     float | None,
-    reading(text="The grey that parts a picture's walls from its floor.", metavar="0-255"),
+    Option(help="The grey that parts a picture's walls from its floor.", metavar="0-255"),
 ]
 Clearance = Annotated[
     float | None, Option(help="Keep this far from every outline; metres on the Earth.", metavar="R")
@@ -73,16 +65,20 @@ AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 Revisit = Annotated[
     str | None,
-    _rule(f"For a point seen before: {', '.join(REVISIT)}. Each strategy has its default.", "RULE"),
+    valued(
+        f"For a point seen before: {', '.join(REVISIT)}. Each strategy has its default.", "RULE"
+    ),
 ]
-Ties = Annotated[str | None, _rule(f"For equal scores: {', '.join(TIES)}.", "RULE")]
+Ties = Annotated[str | None, valued(f"For equal scores: {', '.join(TIES)}.", "RULE")]
 _STRATEGIES = f"{', '.join(STRATEGIES)}. The first is the default."
-Strategy = Annotated[str | None, _rule(_STRATEGIES, "NAME")]
-Strategies = Annotated[list[str] | None, _rule(f"{_STRATEGIES} Repeat it for parts.", "NAME")]
-Weight = Annotated[float | None, _rule("Weighted A*: order Open by g + W × h.", "W")]
-GoalTest = Annotated[str | None, _rule("Stop when a goal is taken (the default) or added.", "WHEN")]
+Strategy = Annotated[str | None, valued(_STRATEGIES, "NAME")]
+Strategies = Annotated[list[str] | None, valued(f"{_STRATEGIES} Repeat it for parts.", "NAME")]
+Weight = Annotated[float | None, valued("Weighted A*: order Open by g + W × h.", "W")]
+GoalTest = Annotated[
+    str | None, valued("Stop when a goal is taken (the default) or added.", "WHEN")
+]
 Successors = Annotated[
-    str | None, _rule("alphabetical (the default), or given: as a graph lists its edges.", "ORDER")
+    str | None, valued("alphabetical (the default), or given: as a graph lists its edges.", "ORDER")
 ]
 Ask = Annotated[
     list[str] | None,
@@ -94,9 +90,9 @@ Ask = Annotated[
 Fragment = Annotated[bool, Option("--fragment", help="Leave the preamble out of LaTeX.")]
 Heuristic = Annotated[
     str | None,
-    _rule(f"{', '.join(HEURISTICS)}, or a JSON file that maps names to values.", "NAME|FILE"),
+    valued(f"{', '.join(HEURISTICS)}, or a JSON file that maps names to values.", "NAME|FILE"),
 ]
-Decimals = Annotated[int | None, _rule("Decimals to round lengths to; 2 by default.", "N")]
+Decimals = Annotated[int | None, valued("Decimals to round lengths to; 2 by default.", "N")]
 
 Encoding = Annotated[
     str | None, Option(help="That of a CSV file which is not Unicode: cp1250.", metavar="NAME")

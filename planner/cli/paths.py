@@ -23,24 +23,20 @@ from planner.text import chain, counted
 _MOST_POINTS = 40
 
 
-def _drawing(*names: str, text: str, metavar: str | None = None) -> Any:
-    return Option(*names, help=text, metavar=metavar, rich_help_panel="The plot")
-
-
 @dataclass
 class Layers:
     """What a plot shows. Each field is an option of `plot`."""
 
     centred: Annotated[
         bool | None,
-        _drawing("--centred/--no-centred", text="Draw the route down the middle of the corridors."),
+        Option("--centred/--no-centred", help="Draw the route down the middle of the corridors."),
     ] = None
-    graph: Annotated[bool, _drawing("--graph", text="The visibility graph.")] = False
-    field: Annotated[bool, _drawing("--field", text="The distance to the nearest finish.")] = False
-    vertices: Annotated[bool, _drawing("--vertices", text="The vertices' letters.")] = False
-    lengths: Annotated[bool, _drawing("--lengths", text="The length of each leg.")] = False
-    visible: Annotated[str | None, _drawing(text="What a point sees.", metavar="X,Y")] = None
-    view: Annotated[str | None, _drawing(text="scene, route or W,S,E,N.", metavar="WHAT")] = None
+    graph: Annotated[bool, Option("--graph", help="The visibility graph.")] = False
+    field: Annotated[bool, Option("--field", help="The distance to the nearest finish.")] = False
+    vertices: Annotated[bool, Option("--vertices", help="The vertices' letters.")] = False
+    lengths: Annotated[bool, Option("--lengths", help="The length of each leg.")] = False
+    visible: Annotated[str | None, Option(help="What a point sees.", metavar="X,Y")] = None
+    view: Annotated[str | None, Option(help="scene, route or W,S,E,N.", metavar="WHAT")] = None
 
     def options(self, kind: str | None) -> dict[str, Any]:
         for name in (name for name, value in vars(self).items() if value):
@@ -67,7 +63,7 @@ def solve(
     layers: Layers,
     reading: o.Reading,
 ) -> None:
-    """Find the true shortest path.
+    """Solve a maze, or find the shortest path among shapes, and plot it.
 
     Example: planner solve example:maze -o path.png
     """
@@ -168,7 +164,7 @@ def convert(
     *,
     reading: o.Reading,
 ) -> None:
-    """Turn a drawing, picture or Moving AI map into a GeoJSON scene.
+    """Turn a picture, a drawing or a GIS file into a GeoJSON scene.
 
     Example: planner convert maze.png -o maze.geojson
     """
