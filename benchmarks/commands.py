@@ -17,19 +17,25 @@ from pathlib import Path
 
 PUZZLE = Path(__file__).resolve().parents[1] / "scenes" / "puzzle.geojson"
 # Made in another process, as a child's peak memory would include this one's.
-POSTS = """
-import numpy as np, planner, shapely
-angles = np.linspace(0, 2 * np.pi, 20_000, endpoint=False)
-x, y = 1e4 * np.cos(angles), 1e4 * np.sin(angles)
-planner.save(planner.Scene(shapely.box(x, y, x + 1, y + 1), (-10100, 3), (10100, 7)), "posts.json")
+PICTURE = """
+import networkx as nx, numpy as np
+from PIL import Image
+floor = np.zeros((41, 41), bool)
+cells, random = nx.grid_2d_graph(20, 20), np.random.default_rng(0)
+nx.set_edge_attributes(cells, {edge: random.random() for edge in cells.edges}, "weight")
+for a, b in nx.minimum_spanning_tree(cells).edges:
+    for cell in np.add(a, a), np.add(a, b), np.add(b, b):
+        floor[tuple(cell + 1)] = True
+floor[0, 1] = floor[-1, -2] = True
+Image.fromarray(floor.repeat(12, 0).repeat(12, 1)).save("20x20.png")
 """
 PLANNER = [sys.executable, "-m", "planner"]
 
 
-def run(words: str) -> tuple[float, float]:
-    began = time.perf_counter()
+def run(words: str, **environment: str) -> tuple[float, float]:
+    began, quiet = time.perf_counter(), subprocess.DEVNULL
     child = subprocess.Popen(
-        [*PLANNER, *words.split()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [*PLANNER, *words.split()], stdout=quiet, stderr=quiet, env=os.environ | environment
     )
     _, status, usage = os.wait4(child.pid, 0)
     if status:
@@ -40,6 +46,13 @@ def run(words: str) -> tuple[float, float]:
 def report(words: str, runs: int = 4) -> None:
     seconds, megabytes = map(statistics.median, zip(*[run(words) for _ in range(runs)][-3:]))
     print(f"{seconds:6.2f} s {megabytes:5.0f} MB  planner {words}", flush=True)
+
+
+def report_first_run(words: str) -> None:
+    """With nothing compiled, as on a fresh machine."""
+    with tempfile.TemporaryDirectory() as empty:
+        seconds, megabytes = run(words, NUMBA_CACHE_DIR=empty)
+    print(f"{seconds:6.2f} s {megabytes:5.0f} MB  planner {words}, for the first time", flush=True)
 
 
 def report_editor() -> None:
@@ -57,14 +70,16 @@ def report_editor() -> None:
 
 
 def main() -> None:
-    subprocess.run([sys.executable, "-c", POSTS], check=True)
+    subprocess.run([sys.executable, "-c", PICTURE], check=True)
     run("generate maze --size 158 -o 100k.json")
+    report_first_run("solve 20x20.png -o solved.png")
+    report_first_run("solve 100k.json")
     report("solve example:puzzle")
     report("worksheet example:puzzle -o sheet.pdf --solution key.pdf")
     report("solve example:maze-picture -o path.png")
     report("solve 100k.json")
     report("solve 100k.json -o path.png")
-    report("solve posts.json")
+    report("solve example:maze --field -o field.png")
     report("class-set --count 30 -o set --overwrite", runs=3)
     report_editor()
     if "--large" in sys.argv:

@@ -24,7 +24,8 @@ import numpy as np
 import planner
 from planner.geometry.shapes import vertices_of
 
-SINGLE_CALLS = 300
+SINGLE_CALLS = 2000
+TABLE = 1000  # points
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:
@@ -35,8 +36,9 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 def fresh_queries(scene: planner.Scene, count: int) -> tuple[Any, Any, float]:
     """Random pairs that a path joins, their lengths by plain search, and its time for each."""
     searcher, random = planner.Router(scene, memory=0, threads=1), np.random.default_rng(1)
+    searcher.prepare()  # with no memory this builds nothing, but the search is then compiled
     xy = vertices_of(scene.shapes)
-    points = random.uniform(xy.min(0), xy.max(0), (200 * count, 2)).round(4)
+    points = random.uniform(xy.min(0), xy.max(0), (50 * count, 2)).round(4)
     points = points[np.isfinite(searcher.lengths(points, points))]
     pairs = points[: len(points) // 2 * 2].reshape(-1, 4)[: 2 * count]
     found, seconds = [], 0.0
@@ -61,36 +63,60 @@ def run_peer(command: str, file: Path, queries: Any, folder: Path) -> Any:
     return None if done.returncode else json.loads(done.stdout)
 
 
-def measure(file: Path, count: int, peers: dict[str, str], folder: Path) -> dict[str, float]:
-    """Print one map's figures, and return how many times faster a query is than each peer's."""
-    scene = planner.load(file)
-    queries, expected, searched = fresh_queries(scene, count)
-    scene = planner.load(file)
+def check(name: str, lengths: Any, expected: Any) -> None:
+    if wrong := differing(lengths, expected):
+        sys.exit(f"{name}: {wrong} lengths differ from those of plain search")
+
+
+def own_times(file: Path, queries: Any, expected: Any) -> tuple[float, dict[str, float]]:
+    """The seconds to prepare, and those for each length in each way of asking."""
+    scene, starts, finishes = planner.load(file), queries[:, :2], queries[:, 2:]
     router, meshing = timed(lambda: planner.Router(scene, threads=1))
     prepare = meshing + timed(router.prepare)[1]
-    lengths, seconds = timed(lambda: router.lengths(queries[:, :2], queries[:, 2:]))
-    query, some = seconds / len(queries), queries[:SINGLE_CALLS].tolist()
-    paths, seconds = timed(lambda: [router.path(row[:2], row[2:]).length for row in some])
-    single = seconds / len(some)
-    if wrong := differing(lengths, expected) + differing(paths, expected):
-        sys.exit(f"{file.stem}: {wrong} lengths from the index differ from those of plain search")
-    print(
-        f"{file.stem}: {scene.vertex_count:,} vertices, prepare {prepare:.3f} s, "
-        f"query {query * 1e6:.1f} µs, path() {single * 1e6:.0f} µs, "
-        f"query with no index {searched * 1e6:.0f} µs",
-        flush=True,
-    )
+    pairs = [(row[:2], row[2:]) for row in queries.tolist()]
+    router.path(*pairs[-1])
+
+    def solved() -> list[float]:
+        return [planner.solve(scene, start=a, finish=b).length for a, b in pairs[:SINGLE_CALLS]]
+
+    ways: dict[str, Callable[[], Any]] = {
+        "batch": lambda: router.lengths(starts, finishes),
+        "path()": lambda: [router.path(*pair).length for pair in pairs[:SINGLE_CALLS]],
+        "solve() at first": solved,
+        "solve() again": solved,
+    }
+    times = {}
+    for name, way in ways.items():
+        lengths, seconds = timed(way)
+        check(name, lengths, expected)
+        times[name] = seconds / len(lengths)
+    for name, rows in ("matrix", starts[:TABLE]), ("one to many", starts[:1]):
+        columns = finishes[:TABLE] if len(rows) > 1 else finishes
+        table, seconds = timed(lambda a=rows, b=columns: router.matrix(a, b))
+        check(name, table.diagonal(), expected)
+        times[name] = seconds / table.size
+    return prepare, times
+
+
+def measure(file: Path, count: int, peers: dict[str, str], folder: Path) -> dict[str, float]:
+    """Print one map's figures, and return how many times faster each way is than each peer."""
+    scene = planner.load(file)
+    queries, expected, searched = fresh_queries(scene, count)
+    prepare, times = own_times(file, queries, expected)
+    times["no index"] = searched
+    figures = ", ".join(f"{name} {seconds * 1e6:.3g}" for name, seconds in times.items())
+    print(f"{file.stem}: {scene.vertex_count:,} vertices, prepare {prepare:.2f} s; µs: {figures}")
     ratios = {}
     for name, command in peers.items():
         if not (told := run_peer(command, file, queries, folder)):
             print(f"  {name}: cannot take this map")
             continue
         theirs, prepared = told["query_seconds"] / len(told["lengths"]), told["prepare_seconds"]
-        ratios[name] = theirs / query
+        for way in "batch", "path()", "no index":
+            ratios[f"{way} against {name}"] = theirs / times[way]
         print(
-            f"  {name}: query {theirs * 1e6:.1f} µs ({theirs / query:.1f}×; "
-            f"{theirs / single:.1f}× path())"
-            + (f", prepare {prepared:.2f} s ({prepared / prepare:.1f}×)" if prepared else "")
+            f"  {name}: {theirs * 1e6:.1f} µs"
+            + (f", prepare {prepared:.2f} s" if prepared else "")
             + f", {differing(told['lengths'], expected)} of {len(told['lengths'])} lengths differ",
             flush=True,
         )
@@ -103,20 +129,22 @@ def main() -> None:
     )
     parser.add_argument("maps", nargs="*", type=Path)
     parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND")
-    parser.add_argument("--queries", type=int, default=3000)
+    parser.add_argument("--queries", type=int, default=10_000)
     asked = parser.parse_args()
     peers = dict(peer.split("=", 1) for peer in asked.peer)
-    planner.Router(planner.load("example:maze")).prepare()  # compiling is not timed
+    warming = planner.Router(planner.load("example:maze"))  # compiling is not timed
+    warming.prepare()
+    warming.matrix(np.random.default_rng(0).uniform(10, 100, (50, 2)))
     with tempfile.TemporaryDirectory() as name:
         folder, maps = Path(name), asked.maps
         for side in () if maps else (16, 50, 150):
             maps.append(folder / f"maze-{side}.geojson")
             planner.save(planner.generate("maze", size=(side, side)), maps[-1])
         results = [measure(file, asked.queries, peers, folder) for file in maps]
-    for peer in peers:
-        if ratios := [result[peer] for result in results if peer in result]:
-            mean = statistics.geometric_mean(ratios)
-            print(f"Against {peer}: {mean:.1f}× in the geometric mean, {min(ratios):.1f}× at least")
+    for contest in sorted(set().union(*results)):
+        ratios = [result[contest] for result in results if contest in result]
+        mean = statistics.geometric_mean(ratios)
+        print(f"{contest}: {mean:.2f}× in the geometric mean, {min(ratios):.2f}× at least")
 
 
 if __name__ == "__main__":

@@ -219,3 +219,14 @@ def test_classroom_work_and_small_scenes_never_import_numba():
     )
     fresh = os.environ | {"NUMBA_CACHE_DIR": os.devnull}
     assert subprocess.run([sys.executable, "-c", program], env=fresh).returncode == 0
+
+
+def test_a_block_among_posts_is_gone_round_without_trying_every_post():
+    angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
+    posts = shapely.points(1000 * np.cos(angles), 1000 * np.sin(angles))
+    shapes = shapely.buffer([*posts, shapely.Point(0, 0)], [0.7] * 2000 + [800], quad_segs=1)
+    router = planner.Router(planner.Scene(shapes), memory=0)
+    router.prepare()
+    length = router.path((-1010, 3), (1010, 7)).length
+    assert length == pytest.approx(math.hypot(1010, 797) + math.hypot(1010, 793), 1e-4)
+    assert router._engine._steps < 5 * len(router._engine.mesh.region)

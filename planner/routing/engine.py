@@ -23,6 +23,8 @@ from planner.routing.workers import cores, run_jobs
 from planner.routing.workspace import new_workspace
 
 Progress = Callable[[str, float], None]
+Route = tuple[int, float, list[Point]]  # whether the ends are FREE, the length, and the corners
+_ALWAYS_QUICK = 5000  # nodes; a search of more goes to a worker, so that Ctrl-C is heard
 _TRIAL = 8  # queries searched to learn what the rest would cost
 _INDEX_COST = 4000  # building the index costs about this many steps for each node
 _MOST_INTERPRETED = 50_000  # triangles
@@ -46,9 +48,10 @@ class _Line:
 
     def __init__(self, mesh: Mesh) -> None:
         self.work, ends = new_workspace(mesh), as_places(np.empty((2, mesh.dimension)))
-        self.starts, self.finishes, self.answers = ends[:1], ends[1:], np.empty(1, ANSWER)
+        answers = np.empty(1, ANSWER)
+        self.arguments = self.work, ends[:1], ends[1:], answers
         self.ends, self.layout = ends.view(np.uint8).data, struct.Struct(f"{2 * mesh.dimension}d")
-        self.reply, self.route = self.answers.view(np.uint8).data, self.work.route.data
+        self.reply, self.route = answers.view(np.uint8).data, self.work.route.data
 
     def take_steps(self) -> int:
         steps, self.work.counters["steps"] = int(self.work.counters["steps"][0]), 0
@@ -148,44 +151,36 @@ class Engine:
     def _corners(self) -> list[Point]:
         return list(map(tuple, self.mesh.nodes["at"].tolist()))
 
-    def route(self, start: Point, finish: Point) -> tuple[int, float, list[Point]]:
-        """For one pair: whether its ends are FREE, the length, and the corners of the path."""
-        if not self.has_labels:
-            return self._searched(start, finish)
+    def route(self, start: Point, finish: Point) -> Route:
+        """The shortest path of one pair."""
+        if self.has_labels:
+            return self._compiled_route(start, finish, _NEVER)
+        if self._patience > 0:
+            places, answers = as_places(np.array([start, finish])), np.empty(1, ANSWER)
+            if (nodes := self._interpreted(places[:1], places[1:], answers)) is not None:
+                length, ends, _ = answers.item()
+                return ends, length, self._places_of(nodes)
+        self._steps += _CALL
+        self._prepare_if_it_repays(0)
+        if len(self.mesh.nodes) < _ALWAYS_QUICK or len(self._index.landmarks.lengths):
+            return self._compiled_route(start, finish, _NEVER)
+        return run_jobs(lambda _, stop: self._compiled_route(start, finish, stop), [None])[0]
+
+    def _compiled_route(self, start: Point, finish: Point, stop: Bools) -> Route:
         kernel, line = self._answer, self._line()
         line.layout.pack_into(line.ends, 0, *start, *finish)
-        kernel(
-            self.mesh,
-            self._index,
-            line.work,
-            line.starts,
-            line.finishes,
-            line.answers,
-            True,
-            _NEVER,
-        )
+        kernel(self.mesh, self._index, *line.arguments, True, stop)
         length, ends, count = _REPLY.unpack(line.reply)
-        corners = list(map(self._corners.__getitem__, line.route[:count]))
+        if self._index_tried:
+            corners = list(map(self._corners.__getitem__, line.route[:count]))
+        else:
+            corners = self._places_of(line.route[:count].tolist())
+            self._steps += line.take_steps()
         self._idle.append(line)
         return ends, length, corners
 
-    def _searched(self, start: Point, finish: Point) -> tuple[int, float, list[Point]]:
-        places, answers = as_places(np.array([start, finish])), np.empty(1, ANSWER)
-
-        def find(_: None, stop: Bools) -> Any:
-            kernel, line = self._answer, self._line()
-            kernel(self.mesh, self._index, line.work, places[:1], places[1:], answers, True, stop)
-            nodes = line.route[: answers["corners"][0]].tolist()
-            self._steps += line.take_steps() + _CALL
-            self._idle.append(line)
-            return nodes
-
-        if (nodes := self._interpreted(places[:1], places[1:], answers)) is None:
-            self._prepare_if_it_repays(0)
-            quick = len(self.mesh.nodes) < 5000 or len(self._index.landmarks.lengths)
-            nodes = find(None, _NEVER) if quick else run_jobs(find, [None])[0]
-        length, ends, _ = answers.item()
-        return ends, length, list(map(tuple, self.mesh.nodes["at"][nodes].tolist()))
+    def _places_of(self, nodes: list[int]) -> list[Point]:
+        return list(map(tuple, self.mesh.nodes["at"][nodes].tolist()))
 
     def _prepare_if_it_repays(self, steps_to_come: float) -> None:
         cost = max(_INDEX_COST * len(self.mesh.nodes), _LEAST_WORK)
@@ -249,16 +244,8 @@ class Engine:
 
         def task(first: int, stop: Bools) -> int:
             part, line = slice(first, first + size), self._line()
-            kernel(
-                self.mesh,
-                index,
-                line.work,
-                starts[part],
-                finishes[part],
-                answers[part],
-                False,
-                stop,
-            )
+            queries = starts[part], finishes[part], answers[part]
+            kernel(self.mesh, index, line.work, *queries, False, stop)
             steps, done = line.take_steps(), min(1, (first + size) / len(starts))
             self._idle.append(line)
             self.progress("Routing", done)

@@ -12,6 +12,7 @@ from planner.geometry.earth import cube
 from planner.geometry.earth.sphere import RADIUS, in_axes
 from planner.geometry.noding import components
 from planner.geometry.predicates import Floats, Ints, cross, dot, norm
+from planner.routing.barriers import largest_outlines
 from planner.routing.compiling import Records, inline, integer, record
 from planner.routing.triangulation import triangulate
 
@@ -36,6 +37,7 @@ class Mesh(NamedTuple):
     nodes: Records  # see `_nodes`
     charts: Records  # CHART
     hints: Ints  # triangles to start walking from
+    barriers: Records  # see `barriers`
     frame: Frame
 
     @property
@@ -68,9 +70,9 @@ def build_mesh(space: Any) -> tuple[Mesh, Ints]:
     hints = np.zeros((charts["columns"] * charts["rows"]).sum(), np.int32)
     size = RADIUS if drawn.shape[1] == 3 else max(np.ptp(drawn, axis=0).max(), space.tolerance)
     frame = Frame(tuple(origin.tolist()), reach, float(size), float(space.tolerance))
-    mesh = Mesh(
-        gates, twin.astype(np.int32), region, np.zeros_like(region), nodes, charts, hints, frame
-    )
+    twins, numbers = twin.astype(np.int32), np.zeros_like(region)
+    barriers = largest_outlines(space.segments[:, 0], space.following)
+    mesh = Mesh(gates, twins, region, numbers, nodes, charts, hints, barriers, frame)
     return mesh, region[np.column_stack([outline, twin[outline]]) // 3]
 
 

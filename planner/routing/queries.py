@@ -3,6 +3,7 @@
 import math
 
 from planner.geometry.predicates import Bools, Ints, Point
+from planner.routing.barriers import choose_chord
 from planner.routing.compiling import (
     Records,
     inline,
@@ -122,6 +123,8 @@ def _by_search(
     ours, theirs = work.near_start, work.near_finish
     ours = ours[: tangents(mesh, index, work, starts, origin, onward, ours)]
     theirs = theirs[: tangents(mesh, index, work, finishes, target, back, theirs)]
+    if not len(index.landmarks.lengths):
+        choose_chord(mesh.barriers, work.chord[0], origin, target)
     return search(mesh, index.landmarks, work, ours, theirs, target, onward, stop)
 
 

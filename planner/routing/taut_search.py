@@ -7,6 +7,7 @@ With landmarks it reads stored edges instead, and has a better heuristic.
 import math
 
 from planner.geometry.predicates import Bools, Point
+from planner.routing.barriers import round_the_chord
 from planner.routing.compiling import Records, inline, inner, integer, point, prefetch, unsigned
 from planner.routing.index.landmarks import Landmarks, aim, fetch_lengths, lower_bound
 from planner.routing.index.tangent_graph import edges_between, fetch_edges
@@ -106,7 +107,10 @@ def _fetch(mesh: Mesh, landmarks: Landmarks, work: Workspace, node: int, aimed: 
 
 @inline
 def _estimate(mesh: Mesh, landmarks: Landmarks, work: Workspace, node: int, finish: Point) -> float:
-    bound = lower_bound(landmarks, node, work) if len(landmarks.lengths) else 0.0
+    if not len(landmarks.lengths):
+        here = point(mesh.nodes[unsigned(node)].at)
+        return round_the_chord(mesh.barriers, work.chord[0], here, finish) or distance(here, finish)
+    bound = lower_bound(landmarks, node, work)
     if bound > 0 and len(finish) == 3:  # on the sphere, a straight line costs more than it saves
         return bound
     return max(bound, distance(point(mesh.nodes[unsigned(node)].at), finish))

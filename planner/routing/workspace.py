@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.geometry.predicates import Floats, Ints
+from planner.routing.barriers import CHORD
 from planner.routing.compiling import Records, inner, record
 from planner.routing.mesh import NONE, Mesh
 
@@ -49,6 +50,7 @@ class Workspace(NamedTuple):
     route: Ints  # the nodes of the last path
     ahead: Ints  # by landmark; see `landmarks.aim`
     behind: Ints
+    chord: Records  # one CHORD
     counters: Records  # one COUNTERS
 
 
@@ -79,6 +81,7 @@ def new_workspace(mesh: Mesh) -> Workspace:
         route=np.full(2 * count, NONE, np.int32),
         ahead=np.empty(LANDMARKS, np.int32),
         behind=np.empty(LANDMARKS, np.int32),
+        chord=np.zeros(1, CHORD),
         counters=np.zeros(1, COUNTERS),
     )
 
