@@ -18,7 +18,7 @@ from oracle import shortest_length, side
 from strategies import Layout, layouts, motions, outcome, outer_points
 
 import planner
-from planner.routing import workers
+from planner.routing import engine, workers
 from planner.routing.compiling import compiled, kernel
 from planner.routing.orientation import orientation
 
@@ -94,6 +94,15 @@ def test_the_strategies_agree_on_a_larger_scene_and_paths_measure_their_lengths(
         assert router.lengths(starts, finishes) == pytest.approx(expected)
         for i in np.flatnonzero(np.isfinite(expected))[::5]:
             assert router.path(starts[i], finishes[i]).length == pytest.approx(expected[i])
+
+
+def test_a_long_search_is_finished_on_a_worker(rubble, monkeypatch):
+    router, ends = planner.Router(rubble[0], memory=0), ((-1, -1), (41, 41))
+    router.prepare()
+    expected = router.path(*ends)
+    monkeypatch.setattr(engine, "_MOMENT", 50)
+    assert router.path(*ends) == expected
+    assert router.lengths(*ends) == pytest.approx([expected.length])
 
 
 def test_a_router_can_be_shared_between_threads_and_pickled(rubble):

@@ -12,7 +12,7 @@ import numpy as np
 from planner.geometry.predicates import Bools, Floats, Ints, Point
 from planner.routing.caching import cache_folder
 from planner.routing.compiling import Records, compiled
-from planner.routing.index.building import NO_INDEX, build_index
+from planner.routing.index.building import NO_INDEX, Index, build_index
 from planner.routing.interpreting import Deadline, as_lists
 from planner.routing.mesh import Mesh
 from planner.routing.pockets import with_pockets
@@ -24,7 +24,7 @@ from planner.routing.workspace import new_workspace
 
 Progress = Callable[[str, float], None]
 Route = tuple[int, float, list[Point]]  # whether the ends are FREE, the length, and the corners
-_ALWAYS_QUICK = 5000  # nodes; a search of more goes to a worker, so that Ctrl-C is heard
+_MOMENT = 10_000_000  # steps; a longer search begins again on a worker, so that Ctrl-C is heard
 _TRIAL = 8  # queries searched to learn what the rest would cost
 _INDEX_COST = 4000  # building the index costs about this many steps for each node
 _MOST_INTERPRETED = 50_000  # triangles
@@ -44,17 +44,31 @@ def patience() -> float:
 
 
 class _Line:
-    """What one thread needs to ask for single paths, made once so that a call costs little."""
+    """What one thread needs to ask for single paths, made once so that a call costs little.
+
+    It reads and writes the arrays as raw memory, which is many times quicker than indexing them.
+    """
 
     def __init__(self, mesh: Mesh) -> None:
         self.work, ends = new_workspace(mesh), as_places(np.empty((2, mesh.dimension)))
         answers = np.empty(1, ANSWER)
-        self.arguments = self.work, ends[:1], ends[1:], answers
-        self.ends, self.layout = ends.view(np.uint8).data, struct.Struct(f"{2 * mesh.dimension}d")
-        self.reply, self.route = answers.view(np.uint8).data, self.work.route.data
+        self._arguments = self.work, ends[:1], ends[1:], answers, True
+        self._ends, self._layout = ends.view(np.uint8).data, struct.Struct(f"{2 * mesh.dimension}d")
+        self._reply, self._route = answers.view(np.uint8).data, self.work.route.data
+        self._counters = self.work.counters.view(np.int64).data
 
-    def take_steps(self) -> int:
-        steps, self.work.counters["steps"] = int(self.work.counters["steps"][0]), 0
+    def ask(
+        self, kernel: Any, mesh: Mesh, index: Index, start: Point, finish: Point, stop: Bools
+    ) -> tuple[int, float, memoryview]:
+        """A Route, but with the corners as nodes. They last until the next question."""
+        self._layout.pack_into(self._ends, 0, *start, *finish)
+        kernel(mesh, index, *self._arguments, stop)
+        length, ends, count = _REPLY.unpack(self._reply)
+        return ends, length, self._route[:count]
+
+    def take_steps(self, limit: int = 0) -> int:
+        """Those since the last call. The next searches give up at the limit, if there is one."""
+        steps, self._counters[0], self._counters[1] = self._counters[0], 0, limit
         return steps
 
 
@@ -71,7 +85,7 @@ class Engine:
         self._lock, self._idle = threading.RLock(), list[_Line]()
         small = len(self.mesh.region) <= _MOST_INTERPRETED and not self._index_tried
         self._patience = patience() if small else 0.0
-        self.has_labels = bool(len(self._index.hubs.first))
+        self.has_labels, self._places = bool(len(self._index.hubs.first)), self.mesh.nodes["at"]
 
     def __getstate__(self) -> dict[str, Any]:
         kept = "mesh", "_memory", "_threads", "_index", "_index_tried", "_steps"
@@ -149,38 +163,37 @@ class Engine:
 
     @cached_property
     def _corners(self) -> list[Point]:
-        return list(map(tuple, self.mesh.nodes["at"].tolist()))
+        return list(map(tuple, self._places.tolist()))
 
     def route(self, start: Point, finish: Point) -> Route:
         """The shortest path of one pair."""
         if self.has_labels:
-            return self._compiled_route(start, finish, _NEVER)
+            kernel, line = self._answer, self._line()
+            ends, length, nodes = line.ask(kernel, self.mesh, self._index, start, finish, _NEVER)
+            corners = list(map(self._corners.__getitem__, nodes))
+            self._idle.append(line)
+            return ends, length, corners
         if self._patience > 0:
             places, answers = as_places(np.array([start, finish])), np.empty(1, ANSWER)
-            if (nodes := self._interpreted(places[:1], places[1:], answers)) is not None:
+            if (route := self._interpreted(places[:1], places[1:], answers)) is not None:
                 length, ends, _ = answers.item()
-                return ends, length, self._places_of(nodes)
-        self._steps += _CALL
+                return ends, length, self._places_of(route)
         self._prepare_if_it_repays(0)
-        if len(self.mesh.nodes) < _ALWAYS_QUICK or len(self._index.landmarks.lengths):
-            return self._compiled_route(start, finish, _NEVER)
-        return run_jobs(lambda _, stop: self._compiled_route(start, finish, stop), [None])[0]
+        found = self._searched(start, finish, _MOMENT, _NEVER)
+        return found or run_jobs(lambda _, stop: self._searched(start, finish, 0, stop), [None])[0]
 
-    def _compiled_route(self, start: Point, finish: Point, stop: Bools) -> Route:
+    def _searched(self, start: Point, finish: Point, limit: int, stop: Bools) -> Any:
+        """A Route, or None if it would take more steps than the limit."""
         kernel, line = self._answer, self._line()
-        line.layout.pack_into(line.ends, 0, *start, *finish)
-        kernel(self.mesh, self._index, *line.arguments, True, stop)
-        length, ends, count = _REPLY.unpack(line.reply)
-        if self._index_tried:
-            corners = list(map(self._corners.__getitem__, line.route[:count]))
-        else:
-            corners = self._places_of(line.route[:count].tolist())
-            self._steps += line.take_steps()
+        line.take_steps(limit)
+        ends, length, nodes = line.ask(kernel, self.mesh, self._index, start, finish, stop)
+        found, steps = (ends, length, self._places_of(nodes.tolist())), line.take_steps()
+        self._steps += steps + _CALL
         self._idle.append(line)
-        return ends, length, corners
+        return None if 0 < limit < steps else found
 
     def _places_of(self, nodes: list[int]) -> list[Point]:
-        return list(map(tuple, self.mesh.nodes["at"][nodes].tolist()))
+        return list(map(tuple, self._places[nodes].tolist()))
 
     def _prepare_if_it_repays(self, steps_to_come: float) -> None:
         cost = max(_INDEX_COST * len(self.mesh.nodes), _LEAST_WORK)

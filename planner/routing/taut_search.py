@@ -61,7 +61,7 @@ def explore(
 
     A search that is not `aimed` at the finish has no heuristic, and reaches every node.
     """
-    visits, queue = work.visits, work.queue
+    visits, queue, spent = work.visits, work.queue, work.counters[0]
     best, last, queued, touched = math.inf, integer(NONE), integer(0), integer(0)
     node, g, seen = integer(NONE), 0.0, near_start
     while True:
@@ -86,11 +86,11 @@ def explore(
                 if reached + visit.h < best:
                     queued = push(queue, queued, onward, reached + visit.h)
                     fetch_edges(landmarks.graph, onward, arriving < STRAIGHT)
-        if not queued or queue.heap[0].key >= best or stop[0]:
+        if not queued or queue.heap[0].key >= best or stop[0] or 0 < spent.limit < spent.steps:
             return best, last, touched
         queued -= 1
         node = pop(queue, queued)
-        g, work.counters[0].steps = visits[node].g, work.counters[0].steps + 8
+        g, spent.steps = visits[node].g, spent.steps + 8
         begin, end = _taut_edges(mesh, landmarks, work, node, pockets)
         seen = (landmarks.graph.edges if len(landmarks.lengths) else work.near_node)[begin:end]
 

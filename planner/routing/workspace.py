@@ -17,8 +17,9 @@ SHARED = record(ours="u4", theirs="u4", least="f8", onward="f8")
 CONTACT = record(triangle="i4", served="?")
 VISIT = record(g="f8", h="f8", arriving="f8", parent="i4")
 ENTRY = record(key="f8", node="i8")
-# The triangles crossed so far, as a measure of work; and the state of `sight.light_up`.
-COUNTERS = record(steps="i8", light="i4", lighting="i4")
+# The triangles crossed so far, as a measure of work; the number at which a search gives up, unless
+# that is 0; and the state of `sight.light_up`.
+COUNTERS = record(steps="i8", limit="i8", light="i4", lighting="i4")
 MAX_LOCATIONS = 4096
 LANDMARKS = 128
 
