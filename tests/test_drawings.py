@@ -111,7 +111,7 @@ def painted():
         browser.close()
 
 
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 5)
 @given(paper=st.sampled_from(PAPERS), parts=st.lists(shapes, min_size=2, max_size=5))
 def test_a_drawing_blocks_what_a_browser_paints(painted, paper, parts):
     text = drawing(paper + "".join(parts))

@@ -48,9 +48,9 @@ def cores(shapes):
 def test_turning_the_earth_or_the_trip_changes_no_length_and_no_path_crosses_land(land, a, b, by):
     scene = planner.Scene(land, a, b, lonlat=True)
     length = outcome(planner.solve, scene)
-    others = [outcome(router.path, b, a) for router in (*routers(scene), uncompiled(scene))]
+    others = [outcome(router.path, b, a) for router in routers(scene)]
     moved = planner.Scene(turned(land, by), a + [by, 0], b + [by, 0], lonlat=True)
-    assert [*others, outcome(planner.solve, moved)] == pytest.approx([length] * 5, rel=1e-4)
+    assert [*others, outcome(planner.solve, moved)] == pytest.approx([length] * 4, rel=1e-4)
     if length:
         path = planner.solve(scene)
         assert GEOD.line_length(*path.to_numpy().T) == pytest.approx(length, rel=1e-5)
@@ -77,8 +77,9 @@ def test_voyages_round_the_world_are_shortest(start, finish):
         shapely.Polygon([(-10, -15), (5, 0), (-5, 20)]),
         shapely.Polygon([(60, -5), (80, -30), (70, 25)]),
     ]
-    path = planner.solve(planner.Scene(islands, start, finish, lonlat=True))
-    assert path.length == pytest.approx(by_brute_force(islands, start, finish), rel=5e-4)
+    scene = planner.Scene(islands, start, finish, lonlat=True)
+    found = planner.solve(scene).length, uncompiled(scene).path(start, finish).length
+    assert found == pytest.approx([by_brute_force(islands, start, finish)] * 2, rel=5e-4)
 
 
 @pytest.mark.parametrize("finish", [(180, 0), (179.9, 0), (-179.7, 0.1), (179, 0)])

@@ -5,6 +5,7 @@ import json
 import math
 import random
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 import networkx as nx
@@ -15,6 +16,8 @@ from PIL import Image, ImageDraw, ImageFilter
 from pypdf import PdfReader
 
 import planner
+from planner.formats.pictures.ends import find_ends
+from planner.formats.pictures.mazes import find_maze
 from planner.render.plots.centring import centre_line
 
 
@@ -497,3 +500,26 @@ def test_obstacles_strewn_in_a_frame_are_no_maze(seed):
     read = planner.loads(encoded(picture)).picture
     assert not read.corridor
     assert read.blocked[(np.asarray(picture) != 255).any(2)].all()
+
+
+def test_solid_dots_close_to_the_walls_are_the_ends_of_a_scanned_maze():
+    plan = Plan(2, pitch=60, doors=False)
+    picture = plan.picture(width=8)
+    for cell in plan.first, plan.last:
+        plan.dot(ImageDraw.Draw(picture), cell, "black", 0.34)
+    plan.check(planner.loads(encoded(picture, "JPEG")))
+
+
+def test_a_maze_round_a_wide_court_leads_there():
+    plan = Plan(1, 31, 31, pitch=12, doors=False)
+    plan.doors = [(plan.first, (plan.first[0], -1))]
+    picture = plan.picture(width=2)
+    ImageDraw.Draw(picture).ellipse([*plan.at(7, 7), *plan.at(23, 23)], "white")
+    assert math.dist(planner.loads(encoded(picture)).finish, plan.at(15, 15)) < plan.pitch
+
+
+def test_in_a_photograph_what_is_only_partly_walled_in_has_no_ends():
+    maze = find_maze(np.asarray(Plan(0).picture().convert("L")) < 128)
+    clutter = replace(maze, enclosed=0.82)
+    assert find_ends(maze, [], in_a_photograph=True).chosen == find_ends(clutter, []).chosen != ()
+    assert not find_ends(clutter, [], in_a_photograph=True).chosen

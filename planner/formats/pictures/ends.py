@@ -12,6 +12,8 @@ from planner.formats.pictures.markers import Marker
 from planner.formats.pictures.mazes import Maze
 from planner.geometry.predicates import XY
 
+_WALLED_IN = 0.85  # of its outline; the clutter in a photograph can pass for a maze with less
+
 
 class Place(NamedTuple):
     """Somewhere that could be an end, in pixels."""
@@ -48,6 +50,8 @@ def find_ends(maze: Maze, markers: Sequence[Marker], in_a_photograph: bool = Fal
     greens, reds = ([p for p in marked if p.colour == colour] for colour in ("green", "red"))
     if len(greens) == len(reds) == 1:
         return settled([*greens, *reds], "one marker is green and one is red")
+    if in_a_photograph and maze.enclosed < _WALLED_IN:
+        return unsettled("the maze does not stand out from what else the photograph shows")
     if len(marked) == 2:
         if len(doors) == 2 and len(candidates) == 4:
             return unsettled("it has two markers, and two openings elsewhere")

@@ -76,7 +76,7 @@ class Maze:
         if not self.has_outer_wall:
             return False
         if self.length > 150:
-            return self.roomy < 0.15
+            return self.roomy < (0.5 if self.winding > 8 and self.even > 0.9 else 0.15)  # a court
         if self.length < 25:  # so small a thing is a maze only if nothing speaks against it
             doors = len(self.openings) > 1 or self.fills_the_page
             slim = self.wall_width < 1.6 * self.corridor

@@ -24,7 +24,9 @@ def mended(maze: Maze, shading: Shading) -> Bools:
         maze = _with_pale_strokes(maze, shading, level)
     parts = masks.pieces(maze.walls)
     walls = parts.mask(parts.sizes >= min(maze.corridor / 5, maze.wall_width + 1))
-    doubtful = _cracks(walls, maze) & ~_around_the_doors(maze, maze.corridor / 8)
+    is_a_dot = (parts.areas > 0.6 * parts.sizes**2) & (parts.sizes > 2 * maze.wall_width + 1)
+    lines = walls & ~parts.mask(is_a_dot & (parts.sizes < maze.corridor))
+    doubtful = _cracks(lines, maze) & ~walls & ~_around_the_doors(maze, maze.corridor / 8)
     if maze.wall_width < _THIN < maze.corridor:
         doubtful |= _faint_walls(walls, shading) & ~_around_the_doors(maze, 0.7 * maze.corridor)
     doubtful &= ~shading.coloured
