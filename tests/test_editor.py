@@ -194,8 +194,31 @@ def test_an_unfinished_shape_outlives_another_tool_and_a_reload(editor):
     editor.click("[data-tool=move]")
     editor.reload()
     settled(editor).mouse.click(*pixel(editor, 0.5, 0.8))
+    keys(editor, "Escape Control+z")
     editor.click("[data-tool=start]")
     assert len(features(editor)[2]["geometry"]["coordinates"][0]) == 4
+
+
+def test_a_key_held_down_is_one_step_to_undo(editor):
+    before = download(editor)
+    editor.press("#canvas", "Tab")
+    for _ in range(5):
+        editor.keyboard.down("ArrowUp")
+    editor.keyboard.up("ArrowUp")
+    assert download(editor) != before
+    editor.click("#undo")
+    assert download(editor) == before
+
+
+def test_a_slow_file_gives_way_to_a_later_choice(editor):
+    held = []
+    editor.route("**/api/example?*", lambda route: held.append(route))
+    choose(editor, "examples", "maze")
+    editor.click("#new")
+    with editor.expect_response("**/api/example?*") as reply:
+        held[0].continue_()
+    reply.value.finished()
+    assert len(features(editor)) == 2
 
 
 def test_a_map_is_drawn_as_it_is_solved(editor, saved):

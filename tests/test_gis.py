@@ -144,3 +144,12 @@ def test_written_rings_keep_the_right_hand_rule_and_their_letters():
     assert (written.exterior.is_ccw, written.interiors[0].is_ccw) == (True, False)
     again = planner.loads(planner.dumps(scene))
     assert np.array_equal(again.shapes[0].rings, scene.shapes[0].rings)
+
+
+@pytest.mark.parametrize(
+    ("wkid", "x", "cause"), [(4326, "2", "must be numbers"), ("n/a", 2, "spatialReference")]
+)
+def test_esri_json_that_would_be_read_in_part_is_refused(wkid, x, cause):
+    shape = {"rings": [[[x, -1], [2, 4], [3, 4], [2, -1]]], "spatialReference": {"wkid": wkid}}
+    with pytest.raises(planner.InputError, match=cause):
+        planner.loads(json.dumps(shape))

@@ -523,3 +523,13 @@ def test_in_a_photograph_what_is_only_partly_walled_in_has_no_ends():
     clutter = replace(maze, enclosed=0.82)
     assert find_ends(maze, [], in_a_photograph=True).chosen == find_ends(clutter, []).chosen != ()
     assert not find_ends(clutter, [], in_a_photograph=True).chosen
+
+
+def test_two_like_dots_are_the_ends_among_walls_of_a_third_colour():
+    picture = Image.new("RGB", (400, 300), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.line([(60, 10), (200, 280), (380, 40), (250, 60)], "red", 5)
+    pen.ellipse((20, 200, 36, 216), "green")
+    pen.ellipse((250, 100, 266, 116), "blue")
+    scene = planner.loads(encoded(picture))
+    assert [*scene.start, *scene.finish] == pytest.approx([28.5, 208.5, 258.5, 108.5], abs=1)

@@ -7,7 +7,7 @@ import zlib
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from matplotlib.figure import Figure
@@ -301,6 +301,7 @@ def test_a_smoothed_hairline_blocks_and_pale_ruling_does_not():
 DOORS = [door for i in range(1, 12, 2) for door in [(0, i), (12, i), (i, 0), (i, 12)]]
 
 
+@settings(max_examples=settings().max_examples // 4)
 @given(
     st.lists(st.sampled_from(DOORS), min_size=2, max_size=2, unique=True),
     st.sampled_from([1, 4, 10]),

@@ -184,7 +184,7 @@ def test_mistakes_get_hints_and_count_once_by_touch_and_by_keyboard(page, tmp_pa
     for name in "AG":
         page.locator("#figure text", has_text=re.compile(f"^{name}$")).tap(force=True)
     page.tap("text=Check")
-    expect(hint).to_contain_text("G is not a successor of S")
+    expect(hint).to_contain_text("No step goes from S to G")
     page.tap("#answers >> text=G")
     page.tap("text=Check")
     expect(hint).to_contain_text("missed 1")
@@ -198,4 +198,24 @@ def test_mistakes_get_hints_and_count_once_by_touch_and_by_keyboard(page, tmp_pa
     press("Tab")
     press("Enter")
     expect(hint).to_contain_text("Not B. Take the entry with the smallest total f")
+    page.reload()
     expect(page.locator("#tally")).to_have_text("1 of 4 right first time")
+    expect(page.locator("#question")).to_contain_text("Step 2")
+
+
+def test_start_is_not_offered_in_a_scene_as_it_is_no_successor_though_in_sight(page, tmp_path):
+    lesson = open_steps(page, tmp_path, "puzzle")
+    page.click("#try")
+    page.evaluate(STUDENT, [*moves_for(lesson, lesson.batches[1]), ("click", "^B ")])
+    offered = page.locator("#answers button").all_inner_texts()
+    assert set(lesson.exercise.points) - set(offered) == {"Start", "B"}
+
+
+def test_a_zoomed_grid_keeps_its_headings_in_view(page, tmp_path):
+    page.set_viewport_size({"width": 390, "height": 664})
+    lesson = open_steps(page, tmp_path, "navigation-grid")
+    page.keyboard.press("End")
+    page.click("#zoom-in")
+    row, column = lesson.path[-1]
+    for heading in f"#down >> text={row}", f"#across >> text={column}":
+        expect(page.locator(heading)).to_be_in_viewport(ratio=0.5)

@@ -16,6 +16,7 @@ from planner.formats.pictures import masks, tones
 from planner.formats.pictures.ends import Ends, Place, find_ends, in_order
 from planner.formats.pictures.markers import (
     Marker,
+    colour_numbers,
     coloured_blobs,
     is_ring,
     marker_of,
@@ -284,7 +285,7 @@ def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretat
     """Among obstacles, a marker is a small blob whose colour nothing else has."""
     vivid = blocked & (tones.chroma(pixels) > 60)
     lone = _lone_blobs(pixels, vivid)
-    pair, why = _pair_among(lone, blocked, vivid)
+    pair, why = _pair_among(lone, blocked, _without_coloured_walls(pixels, blocked, vivid))
     used = [m for m in lone if any(math.dist(m.centre, end) <= m.size / 2 for end in hints.ends)]
     used += pair if len(hints.ends) < 2 else []
     for marker in used:
@@ -295,6 +296,13 @@ def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretat
         blocked[window] &= ~rim
     places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in pair)
     return Interpretation(blocked, Ends(in_order(places), places, why))
+
+
+def _without_coloured_walls(pixels: Pixels, blocked: Bools, vivid: Bools) -> Bools:
+    """The vivid pixels, less those of the one colour that nearly everything is drawn in."""
+    colours = colour_numbers(pixels, vivid) if vivid.any() else np.full(vivid.shape, -1)
+    usual = colours == np.bincount(colours[vivid], minlength=1).argmax()
+    return vivid & ~usual if np.count_nonzero(usual) > 0.8 * np.count_nonzero(blocked) else vivid
 
 
 def _pair_among(lone: list[Marker], blocked: Bools, vivid: Bools) -> tuple[list[Marker], str]:

@@ -32,7 +32,7 @@ def coloured_blobs(
     """Blobs of a third colour, from `smallest` to `largest` across."""
     if not coloured.any():
         return []
-    colour, found = _colour_numbers(pixels, coloured), []
+    colour, found = colour_numbers(pixels, coloured), []
     for number, name in enumerate(_COLOURS):
         if not (of_this_colour := colour == number).any():
             continue
@@ -52,7 +52,7 @@ def marker_of(parts: masks.Pieces, number: int, colour: str = "") -> Marker:
     return Marker((x, y), colour, size, int(parts.areas[number]))
 
 
-def _colour_numbers(pixels: Pixels, coloured: Bools) -> np.ndarray:
+def colour_numbers(pixels: Pixels, coloured: Bools) -> np.ndarray:
     """Each coloured pixel's place in _COLOURS, and -1 elsewhere."""
     hue, saturation, _ = np.asarray(Image.fromarray(pixels[coloured][None]).convert("HSV"))[0].T
     by_hue = np.searchsorted(list(_HUES.values()), hue * (360 / 255)) % len(_HUES)

@@ -14,6 +14,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Mapping
+from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -60,7 +61,24 @@ def of_esri_json(document: Mapping[str, Any]) -> dict[str, Any]:
         }
     if document.get("exceededTransferLimit"):
         raise InputError("the server cut this answer short, so shapes are missing; fetch them all")
-    return _read({"shapes.json": json.dumps(document).encode()}, None)
+    read = _read({"shapes.json": json.dumps(document).encode()}, None)
+    _check_esri_json(document, read)
+    return read
+
+
+def _check_esri_json(given: Mapping[str, Any], read: Mapping[str, Any]) -> None:
+    """GDAL passes over a shape or a system that it cannot read."""
+    system = given.get("spatialReference")
+    if system and not read["crs"]:
+        raise InputError(
+            f"the spatialReference {quote(system)} is not known; mend it, or remove it"
+        )
+    features = [feature for feature in given["features"] if isinstance(feature, Mapping)]
+    for number, (feature, found) in enumerate(zip_longest(features, read["features"]), 1):
+        drawn = feature and feature.get("geometry")
+        has_shape = isinstance(drawn, Mapping) and any(map(drawn.get, ("rings", "paths", "points")))
+        if has_shape and not (found and found["geometry"] and found["geometry"]["coordinates"]):
+            raise InputError(f"feature {number} is damaged; its coordinates must be numbers")
 
 
 def of_gis_file(data: bytes, file: Path | None, layer: str | None) -> dict[str, Any]:

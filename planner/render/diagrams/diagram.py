@@ -11,7 +11,7 @@ from planner.geometry.predicates import XY, Floats
 from planner.problems import Exercise, Lesson
 from planner.render.document import Block
 from planner.render.page.flow import PAPERS, Paper
-from planner.render.page.graphics import Graphic, Polyline
+from planner.render.page.graphics import Graphic, Polyline, Text
 from planner.render.page.palette import CLOSED_TINT, CURRENT_TINT, OPEN_TINT, PATH_TINT
 from planner.search import Point, Row, Step
 
@@ -93,6 +93,10 @@ class Diagram(ABC):
     def around(self, point: Point) -> list[Point]:
         """The points that a student might take for a point's successors, and all that are."""
         return [other for other in self.at if other != point]
+
+    def headings(self) -> tuple[list[Text], list[Text]]:
+        """Those down the left and across the top, which name the points if the points do not."""
+        return [], []
 
     def in_data(self, millimetres: Floats) -> Floats:
         """Places in the picture, in the problem's own coordinates if it has any."""

@@ -74,6 +74,18 @@ class GridDiagram(Diagram):
         near = 1.5 * self.cell
         return [x for x, at in self.at.items() if 0 < math.dist(at, self.at[point]) < near]
 
+    def headings(self) -> tuple[list[Text], list[Text]]:
+        left, cell, rows = self._left, self.cell, self.grid.rows
+        down = [
+            Text(left - 1.5, _GUTTER + (r + 0.5) * cell, letters(r), 9, True, "right")
+            for r in range(len(rows))
+        ]
+        across = [
+            Text(left + (c + 0.5) * cell, _GUTTER - 2.6, str(c + 1), 9, True, "centre")
+            for c in range(len(rows[0]))
+        ]
+        return down, across
+
     def draw(self, view: View | None) -> list[Graphic]:
         grid, graphics = self.grid, list[Graphic]()
         fills = {point: PAPER if grid.factor(point) == 1 else TERRAIN for point in grid.cells}
@@ -87,22 +99,13 @@ class GridDiagram(Diagram):
             in_play = [view.current] if view.current else []
             standing = (row for row in [*rows, *closed, *on_path, *in_play] if not row.crossed_out)
             best = {row.point: row for row in standing}
-        for r, cells in enumerate(grid.rows):
-            graphics.append(
-                Text(
-                    self._left - 1.5, _GUTTER + (r + 0.5) * self.cell, letters(r), 9, True, "right"
-                )
-            )
-            graphics += [
-                box(self._bounds(r, c), fills.get(cell_name(r, c), _BLOCKED), MUTED)
-                for c in range(len(cells))
-            ]
-        for c in range(len(grid.rows[0])):
-            graphics.append(
-                Text(
-                    self._left + (c + 0.5) * self.cell, _GUTTER - 2.6, str(c + 1), 9, True, "centre"
-                )
-            )
+        down, across = self.headings()
+        graphics += [*down, *across]
+        graphics += [
+            box(self._bounds(r, c), fills.get(cell_name(r, c), _BLOCKED), MUTED)
+            for r, cells in enumerate(grid.rows)
+            for c in range(len(cells))
+        ]
         path = view.path if view else ()
         graphics += [box(self._bounds(*grid.cells[point]), None, PATH, 0.7) for point in path]
         for point in grid.cells:

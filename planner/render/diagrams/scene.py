@@ -193,6 +193,10 @@ class SceneDiagram(Diagram):
     def route(self, a: Any, b: Any) -> Polyline:
         return self.at[a], self.at[b]
 
+    def around(self, point: Point) -> list[Point]:
+        """Start may be in sight, but is no vertex, so no step leads to it."""
+        return [other for other in super().around(point) if other != self.lettered.start]
+
     def draw(self, view: View | None) -> list[Graphic]:
         graphics: list[Graphic] = [Area(self._fill, OBSTACLE)]
         edges = list(view.edges()) if view else []

@@ -27,6 +27,7 @@ class Quiz:
         return {
             "columns": lesson.number_columns,
             "endings": endings,
+            "isMeasured": lesson.exercise.measured,
             "leavesOut": self._rule.one_row_each or self._rule.visited_list,
             "hints": {
                 "take": f"Take the entry with {wording.first_on_open(lesson)}.",
@@ -104,8 +105,11 @@ class Quiz:
         }
 
     def _measurements(self, parent: Row, row: Row) -> Iterator[str]:
-        """What a ruler would tell, where the figure does not print it."""
+        """What a ruler would tell, or what the figure prints but may have out of view."""
         lesson, exercise = self._lesson, self._lesson.exercise
+        if exercise.shows_estimates:
+            known = {"g": f"step {lesson.show(row.step)}", "h": f"h is {lesson.show(row.h)}"}
+            yield from (said for column, said in known.items() if column in lesson.columns)
         if exercise.measured and "g" in lesson.columns:
             yield f"step {lesson.show_unrounded(dict(exercise.steps(parent.point))[row.point])}"
         if exercise.measured and "h" in lesson.columns:

@@ -16,7 +16,7 @@ from planner.render.diagrams.diagram import Diagram, View, diagram_for
 from planner.render.instructions import instructions
 from planner.render.page import palette
 from planner.render.page.fonts import MM_PER_POINT
-from planner.render.page.graphics import Text
+from planner.render.page.graphics import Text, backed
 from planner.render.page.svg import element, path_data
 from planner.render.sheets.worksheet import check_length
 from planner.render.steps.quiz import Quiz
@@ -39,6 +39,7 @@ def step_page(lesson: Lesson) -> bytes:
     diagram = diagram_for(lesson.exercise).magnified(lesson, 182, 150)[0]
     record = json.dumps(_record(lesson, diagram), separators=(",", ":"))
     script = "\n".join(map(_asset, _SCRIPTS))
+    down, across = ([x for text in texts for x in backed(text)] for texts in diagram.headings())
     return (
         Template(_asset("page.html"))
         .substitute(
@@ -49,6 +50,8 @@ def step_page(lesson: Lesson) -> bytes:
             ),
             score=wording.score_name(lesson),
             key=escape(diagram.key),
+            down="".join(map(element, down)),
+            across="".join(map(element, across)),
             box=f"0 0 {diagram.width:.2f} {diagram.height:.2f}",
             headings="".join(f'<th scope="col">{x}</th>' for x in lesson.columns.values()),
             rows="".join(_row(lesson, entry, "", False) for entry in lesson.table),

@@ -23,6 +23,7 @@ const NEAR = 10; // pixels
 export class Board extends EventTarget {
   shown = { selection: null, cursor: null, path: [], found: [], points: [], findings: [], lit: null };
   byKeyboard = false;
+  #dropped = null; // the shape that was just given up
 
   constructor(work) {
     super();
@@ -31,6 +32,7 @@ export class Board extends EventTarget {
     new ResizeObserver(() => (this.view.isFitted ? this.fit() : (this.view.measure(), this.show()))).observe(byId("frame"));
     work.addEventListener("change", () => this.show());
     work.addEventListener("travel", () => (this.shown.selection = null));
+    work.addEventListener("commit", () => (this.#dropped = null));
     work.addEventListener("open", () => this.reset());
     this.reset();
   }
@@ -64,7 +66,7 @@ export class Board extends EventTarget {
     if (byId("hint").textContent !== hint) byId("hint").textContent = hint;
     byId("done").disabled = !this.draft.length;
     byId("delete").disabled = !this.shown.selection;
-    byId("undo").disabled = !this.work.canUndo && !this.draft.length;
+    byId("undo").disabled = !(this.work.canUndo || this.draft.length || this.#dropped);
     byId("redo").disabled = !this.work.canRedo;
     const grid = this.work.drawing.picture ? "" : `Grid ${this.view.spacing}${this.view.unit}`;
     byId("spacing").textContent = crowded ? `Zoom in for ${crowded} more letter${crowded > 1 ? "s" : ""}` : grid;
@@ -101,6 +103,24 @@ export class Board extends EventTarget {
   zoom(factor, about = this.view.size.map((side) => side / 2)) {
     this.view.shift(about, about, factor);
     this.show();
+  }
+
+  dropShape() {
+    if (!this.draft.length) return;
+    this.#dropped = this.work.drawing.draft;
+    this.draft = [];
+  }
+
+  /** Take back the last point drawn, the dropping of a shape, or else the last change. */
+  undo() {
+    const dropped = this.#dropped;
+    this.#dropped = null;
+    if (this.draft.length) this.draft = this.draft.slice(0, -1);
+    else if (!dropped) this.work.travel(-1);
+    else {
+      this.#hold(dropped.tool);
+      this.draft = dropped.points;
+    }
   }
 
   finishShape() {

@@ -16,7 +16,7 @@ export const html = (tag, attributes = {}, ...children) => fill(document.createE
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.…])$/, ".");
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.…?])$/, ".");
 
 /** Show a message at the foot of the window, or none. `choices` maps captions to what they do. */
 export function say(text, choices = {}) {
@@ -32,5 +32,6 @@ export function say(text, choices = {}) {
 export async function whileWaiting(doing, promise) {
   say("");
   const timer = setTimeout(() => say(`${doing}…`), 200);
-  return promise.finally(() => (clearTimeout(timer), say("")));
+  const isShown = () => byId("message").firstChild?.data === sentence(`${doing}…`);
+  return promise.finally(() => (clearTimeout(timer), isShown() && say("")));
 }

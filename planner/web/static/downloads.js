@@ -5,9 +5,10 @@ import { byId, html, say, whileWaiting } from "./dom.js";
 
 const FORMATS = { pdf: "PDF", docx: "Word", tex: "LaTeX", html: "A page to try", md: "Markdown" };
 
-export function setUpDownloads(work) {
+export function setUpDownloads(work, board) {
   async function download(what, format) {
     byId("downloads").close();
+    board.finishShape();
     const name = what === "scene" ? `${work.drawing.name}.geojson` : `${work.drawing.name}-${what}.${format}`;
     const made = async () => (await request(what, work.text, { format, paper: byId("paper").value })).blob();
     const blob = what === "scene" ? new Blob([`${work.text}\n`]) : await whileWaiting(`making ${name}`, made());

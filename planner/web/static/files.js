@@ -16,6 +16,18 @@ const REMEDIES = {
 export async function setUpFiles(work, board, initial) {
   let awaitingEnds = null; // a picture whose ends are being set, and how to read it again
 
+  let choices = 0; // counts the drawings asked for, so that a slow one gives way to a later one
+  work.addEventListener("open", () => (choices += 1));
+
+  /** Take up the drawing that the server is reading. Returns whether it was still wanted. */
+  async function receive(doing, reply, name) {
+    const choice = (choices += 1);
+    const read = await whileWaiting(doing, reply);
+    if (choice !== choices) return false;
+    adopt(read, name);
+    return true;
+  }
+
   const endsOf = () => ["start", "finish"].map((role) => partsOf(work.scene).find((part) => part.role === role)?.rings[0][0]);
 
   function adopt({ document: text, picture }, name) {
@@ -35,12 +47,12 @@ export async function setUpFiles(work, board, initial) {
   async function open(file, query = {}) {
     try {
       if (file.size > MOST_BYTES) throw new Error("it is larger than the editor's limit of 5 MB; use the command line");
-      adopt(await whileWaiting(`reading ${file.name}`, ask("open", file, query)), file.name.replace(/\.[^.]*$/, ""));
+      if (!(await receive(`reading ${file.name}`, ask("open", file, query), file.name.replace(/\.[^.]*$/, "")))) return;
       awaitingEnds = work.drawing.picture && !endsOf().every(Boolean) ? { drawing: work.drawing, file, query } : null;
     } catch (error) {
       const remedies = Object.entries(REMEDIES).flatMap(([argument, choices]) => (error.cause?.includes(argument) ? Object.entries(choices) : []));
-      const choices = remedies.map(([caption, more]) => [caption, () => open(file, { ...query, ...more })]);
-      say(`could not open ${file.name}: ${error.message}`, Object.fromEntries(choices));
+      const offers = remedies.map(([caption, more]) => [caption, () => open(file, { ...query, ...more })]);
+      say(`could not open ${file.name}: ${error.message}`, Object.fromEntries(offers));
     }
   }
 
@@ -68,7 +80,7 @@ export async function setUpFiles(work, board, initial) {
 
   async function fetchDrawing(doing, reply, name) {
     document.querySelector("dialog[open]")?.close();
-    await whileWaiting(doing, reply).then((read) => adopt(read, name), (error) => say(error.message));
+    await receive(doing, reply, name).catch((error) => say(error.message));
   }
 
   async function reopen(id) {

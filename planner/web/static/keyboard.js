@@ -5,10 +5,12 @@ import { Viewport } from "./viewport.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-export function setUpKeyboard(board, undo, redo) {
+export function setUpKeyboard(board) {
   const { view, work, shown } = board;
   const isPlacing = () => !["move", "measure"].includes(board.tool);
   const cursor = () => shown.cursor ?? board.draft.at(-1) ?? view.rounded(view.centre, board.snaps);
+  const [undo, redo] = [() => board.undo(), () => work.travel(1)];
+  let presses = 0; // a key that is held down is one press, and one step to undo
   let mayLeave = false; // after Escape, Tab leaves the board and not just the shape
 
   function setByKeyboard(isOn) {
@@ -52,7 +54,7 @@ export function setUpKeyboard(board, undo, redo) {
     const { selection } = shown;
     if (selection?.corner !== undefined && board.selected.type !== "Point") return select({ part: selection.part });
     mayLeave = true;
-    if (board.draft.length) board.draft = [];
+    board.dropShape();
     board.use("move");
   }
 
@@ -63,7 +65,7 @@ export function setUpKeyboard(board, undo, redo) {
     if (!shown.selection) return view.shift([0, 0], [-40 * across, 40 * up]);
     board.mover()(offset);
     select(shown.selection);
-    work.commit();
+    work.commit(`nudge ${presses}`);
   }
 
   /** What a key does, if anything. Those that a button needs work only on the board itself. */
@@ -84,6 +86,7 @@ export function setUpKeyboard(board, undo, redo) {
     const isTab = event.key === "Tab" && event.target === view.element;
     const action = actionFor(event);
     if (!isTab && !action) return;
+    presses += !event.repeat;
     if (event.key !== "Escape" && !isTab) mayLeave = false;
     setByKeyboard(event.target === view.element);
     if (!isTab || tab(event.shiftKey ? -1 : 1)) event.preventDefault();

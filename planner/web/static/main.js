@@ -22,9 +22,6 @@ if (initial.practise || location.hash === "#practise") work.practising = true;
 document.body.classList.toggle("practice", work.practising);
 const board = new Board(work);
 
-const undo = () => (board.draft.length ? (board.draft = board.draft.slice(0, -1)) : work.travel(-1));
-const redo = () => work.travel(1);
-
 function togglePractice() {
   board.use(work.practising ? "move" : "measure");
   work.practising = !work.practising;
@@ -44,8 +41,8 @@ function showState() {
 const clicks = {
   done: () => board.finishShape(),
   delete: () => board.deleteSelection(),
-  undo,
-  redo,
+  undo: () => board.undo(),
+  redo: () => work.travel(1),
   "zoom-in": () => board.zoom(1.4),
   "zoom-out": () => board.zoom(1 / 1.4),
   fit: () => board.fit(),
@@ -68,9 +65,9 @@ work.addEventListener("save", () => (byId("unsaved").hidden = !work.unsaved.size
 work.addEventListener("commit", () => (say(""), showState()));
 showState();
 setUpPointer(board);
-setUpKeyboard(board, undo, redo);
+setUpKeyboard(board);
 setUpRules(work);
-setUpDownloads(work);
+setUpDownloads(work, board);
 const [showTable, showRuler] = [setUpPractice(work), setUpRuler(work, board)];
 followScene(work, board, (found) => {
   const posed = work.practising && found;

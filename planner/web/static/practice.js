@@ -131,7 +131,7 @@ export function setUpPractice(work) {
     table = columns.length ? work.table : [];
     edits += 1;
     byId("columns").replaceChildren(...(names.length ? ["", ...columns] : []).map((name) => html("th", { scope: "col" }, HEADINGS[name] ?? name)));
-    byId("marking").inert = !columns.length;
+    byId("marking").hidden = byId("ruler").hidden = !columns.length;
     chosen = 0;
     refill();
     report("", []);

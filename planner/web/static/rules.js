@@ -1,6 +1,6 @@
 // The controls for the strategy and the rules, which are stored with the scene.
 
-import { byId, html } from "./dom.js";
+import { byId, html, say } from "./dom.js";
 import { keyFor, plain } from "./scene.js";
 
 const controls = [...document.querySelectorAll("[data-rule]")];
@@ -8,6 +8,9 @@ const control = (rule) => controls.find(({ dataset }) => dataset.rule === rule);
 const isInformed = () => ["", "greedy"].includes(control("strategy").value);
 
 export function setUpRules(work) {
+  let weightOfAStar = ""; // kept while other strategies are looked at
+  work.addEventListener("open", () => (weightOfAStar = ""));
+
   function set(rule, value) {
     const rules = (work.scene.planner.rules ??= {});
     if (value === "") delete rules[keyFor(rules, rule)];
@@ -24,15 +27,19 @@ export function setUpRules(work) {
     }
     control("weight").disabled = control("strategy").value !== "";
     control("heuristic").disabled = control("ties").lastElementChild.disabled = !isInformed();
-    byId("method").textContent = control("strategy").selectedOptions[0].text;
+    const weight = control("weight").value && `, with h weighted by ${control("weight").value}`;
+    byId("method").textContent = control("strategy").selectedOptions[0].text + weight;
   }
 
   for (const element of controls) {
     element.onchange = () => {
-      if (!element.reportValidity()) return;
+      if (!element.validity.valid) return say(element.validationMessage), show();
+      const wasAStar = !control("weight").disabled;
+      if (wasAStar) weightOfAStar = control("weight").value;
       set(element.dataset.rule, element.type === "number" && element.value ? Number(element.value) : element.value);
       // What the strategy cannot use goes with the old one.
       if (control("strategy").value) set("weight", "");
+      else if (!wasAStar && weightOfAStar) set("weight", Number(weightOfAStar));
       if (!isInformed() && control("ties").value === "lowest-h") set("ties", "");
       work.commit();
     };

@@ -19,9 +19,9 @@ export const keyFor = (object, word) =>
 
 const property = ({ properties }, word) => plain(properties?.[keyFor(properties, word)]);
 
-/** Text that is the same for two scenes if they set the same problem. */
+/** Text that is the same for two scenes that differ only in their title and rules. */
 export const problemOf = (scene) =>
-  JSON.stringify(scene, (key, value) => (key === "title" || (key === "planner" && typeof value === "string") ? undefined : value));
+  JSON.stringify(scene, (key, value) => (["title", "rules"].includes(key) || (key === "planner" && typeof value === "string") ? undefined : value));
 
 export function blank() {
   const scene = { type: "FeatureCollection", planner: { version: 1, coordinates: "planar", unit: "cm" }, features: [] };

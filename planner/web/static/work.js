@@ -57,7 +57,7 @@ export class Work extends EventTarget {
     return this.drawing.place < this.drawing.states.length - 1 || this.desk.at < this.desk.trail.length - 1;
   }
 
-  /** The student's rows for this very problem. An edited scene has a table of its own. */
+  /** The student's rows for this very scene. An edited scene has a table of its own. */
   get table() {
     return (this.drawing.tables[problemOf(this.scene)] ??= []);
   }

@@ -68,7 +68,12 @@ const figure = new (class extends EventTarget {
       const half = Math.min(size[axis], this.#extent[axis]) / 2;
       return clamp(value, half, this.#extent[axis] - half);
     });
-    if (this.#fitting) this.#svg.setAttribute("viewBox", [...this.#centre.map((v, axis) => v - size[axis] / 2), ...size].join(" "));
+    if (!this.#fitting) return;
+    const [left, top] = this.#centre.map((value, axis) => value - size[axis] / 2);
+    this.#svg.setAttribute("viewBox", [left, top, ...size].join(" "));
+    // A grid's headings stay at the edge of the view.
+    byId("down").setAttribute("transform", `translate(${Math.max(0, left - byId("down").getBBox().x)} 0)`);
+    byId("across").setAttribute("transform", `translate(0 ${Math.max(0, top - byId("across").getBBox().y)})`);
     byId("whole").setAttribute("aria-pressed", this.#isWhole);
   }
 

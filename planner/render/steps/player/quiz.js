@@ -1,7 +1,8 @@
 // "Try it": the student does each step, and is checked against the record. There is no search here.
 
 const { points, hints } = record;
-const results = new Map(); // by question: whether it was right at the first try, with no help
+const kept = history.state ?? {}; // the browser holds this over a reload
+const results = new Map(kept.results); // by question: whether it was right at the first try, with no help
 let offered = []; // the choices that a tap on the figure can make: { point, button }
 
 function make(tag, properties, ...children) {
@@ -15,6 +16,7 @@ const nameOf = (point) => points[point].name;
 const isNumber = (typed, answer) => typed.trim() !== "" && Number(typed.normalize("NFKC").replace(",", ".")) === Number(answer);
 
 function showTally() {
+  history.replaceState({ results: [...results], now, isTrying: isTrying() }, "");
   const right = [...results.values()].filter(Boolean).length;
   byId("tally").textContent = results.size ? `${right} of ${results.size} right first time` : "";
 }
@@ -77,7 +79,7 @@ function askForSuccessors() {
   const mistake = () => {
     if (quiz.outcome !== "taken") return quiz.why;
     const stray = [...picked].find((point) => !quiz.successors.includes(point));
-    if (stray !== undefined) return `${nameOf(stray)} is not ${hints.successor} ${from}: ${hints.noStep}.`;
+    if (stray !== undefined) return `No step goes from ${from} to ${nameOf(stray)}: ${hints.noStep}.`;
     const missing = needed.filter((point) => !picked.has(point)).length;
     return missing && `You have missed ${missing} that will need a row.`;
   };
@@ -90,6 +92,8 @@ function askForSuccessors() {
     button(caption, () => judge("successors", outcome !== quiz.outcome && quiz.why) && finishStep()));
 
   showFrame(begun);
+  // Where the edges are drawn, showing their ends gives nothing away.
+  if (!record.isMeasured) figure.follow([...begun.focus, ...quiz.successors.map((point) => points[point].at)]);
   tell("Right.", "right");
   offered = quiz.offered.map((point) => ({ point, button: button(nameOf(point), () => pick(point, !picked.has(point))) }));
   offered.forEach(({ point }) => pick(point, false));
@@ -110,8 +114,9 @@ function askToFillIn(part, question, rows, columns, mayLeaveOut, done) {
     for (const input of byId("answers").querySelectorAll("input")) {
       input.setAttribute("aria-invalid", mistakes.some((mistake) => mistake.input === input));
     }
-    mistakes[0]?.input.focus();
-    if (judge(part, mistakes[0]?.hint)) done();
+    if (judge(part, mistakes[0]?.hint)) return done();
+    mistakes[0].input.focus();
+    mistakes[0].input.closest(".line").scrollIntoView({ block: "nearest" });
   };
   const help = () => {
     lines.forEach((line) => line.fillIn());
@@ -144,6 +149,7 @@ function lineFor({ point, given, written, why, cells }, columns, mayLeaveOut) {
 
 function finishStep() {
   show(now + 1);
+  showTally();
   tell(`Right. ${steps[now].told}`, "right");
   askWhichIsTaken();
 }
@@ -155,12 +161,13 @@ function begin(step) {
   askWhichIsTaken();
 }
 
-function setTrying(isOn) {
+function setTrying(isOn, step = now === last ? 0 : now) {
   document.body.classList.toggle("try", isOn);
   byId("try").setAttribute("aria-pressed", isOn);
   ring([]);
-  if (isOn) begin(now === last ? 0 : now);
+  if (isOn) begin(step);
   else show(now);
+  showTally();
 }
 
 figure.addEventListener("tap", ({ detail: place }) => {
@@ -173,5 +180,5 @@ figure.addEventListener("tap", ({ detail: place }) => {
   else if (offered.length) tell(`${nearest.name} is not among the choices.`);
 });
 byId("try").onclick = () => setTrying(!isTrying());
-byId("again").onclick = () => (results.clear(), begin(0));
-if (location.hash === "#try") setTrying(true);
+byId("again").onclick = () => (!results.size || confirm("Start again, and clear your tally?")) && (results.clear(), begin(0));
+if (kept.isTrying ?? location.hash === "#try") setTrying(true, kept.now ?? 0);
