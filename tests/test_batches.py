@@ -128,3 +128,13 @@ def test_formulas_that_were_never_worked_out_are_not_read_as_empty(run, saved, s
         book.active.append(row)
     book.save(stream)
     assert "formula with no value yet" in run("route", scene, saved(stream.getvalue(), "q.xlsx"))[2]
+
+
+def test_points_are_named_by_the_column_that_names_them_apart(run, saved):
+    table = saved("OID_,Region Name,Port Name,x,y\n1,North,Gate,0,0\n2,South,Well,9,11\n", "p.csv")
+    assert run("matrix", "example:puzzle", table)[1].splitlines()[0].endswith("name,Gate,Well")
+
+
+def test_points_that_lie_in_a_lake_get_the_advice_to_stay_inside(run, saved):
+    lake = saved("POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0))", "lake.wkt")
+    assert "--inside" in run("matrix", lake, saved("x,y\n1,1\n5,5\n", "p.csv"))[2]

@@ -141,3 +141,21 @@ def test_a_sea_that_covers_the_globe_is_one_sea():
     router = planner.Router(planner.Scene(boundary=sea, lonlat=True))
     lengths = router.lengths([(179, 0), (0, 0), (0, -89)], [(-179, 0), (9, 9), (180, -89)])
     assert lengths == pytest.approx([222_639, math.inf, 223_388], rel=1e-5)
+
+
+@pytest.mark.parametrize("east", [179.999, 179.99999, 180.0000019])
+def test_land_that_is_cut_just_beside_the_antimeridian_has_no_channel(east):
+    def voyage(cut):
+        land = shapely.box(170, -10, cut, 10) | shapely.box(-180, -10, -170, 10)
+        return planner.solve(planner.loads(land.wkt, start=(179, 12), finish=(179, -12))).length
+
+    assert voyage(east) == pytest.approx(voyage(180), rel=1e-9)
+
+
+def test_a_true_alley_on_the_antimeridian_stays_open():
+    houses = [
+        shapely.box(179.999, 0, 179.99998, 0.001),
+        shapely.box(-179.99998, 0, -179.999, 0.001),
+    ]
+    path = planner.solve(planner.Scene(houses, (180, -0.001), (180, 0.002), lonlat=True))
+    assert path.length == pytest.approx(GEOD.inv(180, -0.001, 180, 0.002)[2])

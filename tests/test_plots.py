@@ -183,3 +183,16 @@ def test_a_path_is_sampled_evenly_and_pickles_without_its_scene():
     assert path.to_shapely().length == 10 and len(pickle.dumps(path)) < 250
     across = planner.solve(WORLD, start=(178, 40), finish=(-178, 40)).sample(count=5)
     assert np.abs(across[:, 0]) == pytest.approx([178, 179, 180, 179, 178], abs=1e-3)
+
+
+def test_an_empty_map_and_paths_without_their_scene_can_be_plotted():
+    assert not planner.plot(planner.Scene(lonlat=True), ax=adopted(axes())).lines
+    paths = {"a": planner.solve(PUZZLE), "b": planner.solve(PUZZLE, start=(0, 9))}
+    for several in paths, list(paths.values()):
+        assert len(planner.plot(several, ax=axes(), ends=False).lines) == 2
+
+
+def test_all_the_land_round_some_lakes_is_shaded():
+    lakes = planner.Scene(boundary=[shapely.box(0, 0, 2, 2), shapely.box(6, 6, 8, 8)])
+    ax = planner.plot(lakes, ax=axes())
+    assert colour_at(ax, (1, 1)) == "#ffffff" != colour_at(ax, (7, 1)) == colour_at(ax, (4, 4))

@@ -12,7 +12,10 @@ METRES = {"m": 1, "km": 1000, "nmi": 1852}
 def metres_in(scene: Scene, unit: str | None) -> int:
     """What to divide a scene's lengths by, to have them in a unit that was asked for."""
     if unit and not scene.crs:
-        raise InputError("`unit=` is for scenes on the Earth; a planar scene keeps its own unit")
+        raise InputError(
+            "`unit=` is for scenes on the Earth, and this one is planar; leave it out, or if the "
+            'file is in longitude and latitude, say so with `coordinates="lonlat"`'
+        )
     return METRES[choice(unit or "m", METRES, "unit")]
 
 

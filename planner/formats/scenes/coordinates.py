@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from planner.errors import InputError, quote
+from planner.geometry.earth.longitudes import SEAM
 from planner.geometry.earth.maps import LONLAT, read_crs
 from planner.geometry.predicates import Floats, norm
 from planner.scene.systems import crs_name, title_of
@@ -18,7 +19,6 @@ _FARTHEST_COPY = 720  # a web map repeats the world as it is panned
 _PLAIN_NAME = re.compile(r"[\w:.,/ ()-]{1,200}")
 _DEFINITION = re.compile(r"(PROJCR?S|GEO[GD]CR?S|COMPD_CS|COMPOUNDCRS)\[.{1,20000}", re.S)
 _NAMES_A_FILE = re.compile(r"EXTENSION|PARAMETERFILE|REMARK|PROJ[ -]", re.I)
-_HAIR = 1e-6  # by which a map of the world may miss 180
 
 
 def crs_of(
@@ -32,12 +32,12 @@ def crs_of(
     if not len(xy) or (np.abs(xy) > [_FARTHEST_COPY, 90]).any():
         return None
     low, high = xy.min(0), xy.max(0)
-    if assume or np.abs([low[0] + 180, high[0] - 180]).max() < _HAIR:
+    if assume or np.abs([low[0] + 180, high[0] - 180]).max() < SEAM:
         return None if assume == "planar" else LONLAT
     # Float noise, as in 0.30000000000000004, is not a sign of a map.
     precise = bool((np.abs(xy - np.round(xy, 2)) > 1e-12).any())
     remote = bool(norm((low + high) / 2) > 10 * norm(high - low))
-    is_a_copy = bool((np.abs(xy[:, 0]) > 180 + _HAIR).any())
+    is_a_copy = bool((np.abs(xy[:, 0]) > 180 + SEAM).any())
     if is_a_copy and not (precise and remote):
         return None
     if precise == remote and not is_a_copy:
@@ -47,7 +47,7 @@ def crs_of(
     raise InputError(
         f"the coordinates {sign}, so they could be plain x/y or longitude/latitude; say which "
         'with `coordinates="planar"` or `coordinates="lonlat"`, or add "planner": '
-        '{"coordinates": "planar"} to the file'
+        '{"coordinates": "planar"} to a GeoJSON file'
     )
 
 

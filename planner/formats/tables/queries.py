@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -35,6 +36,7 @@ from planner.scene.systems import crs_name, is_geographic
 _TRIP = "start_x", "start_y", "finish_x", "finish_y"
 _MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 _NAMES = ("name", "label", "id", "point", "place")
+_WIDER_PLACE = re.compile("region|country|state|province|county|adm|continent", re.I)
 
 
 class Queries(NamedTuple):
@@ -145,17 +147,30 @@ def _point_rows(located: _Located, scene: Scene, crs: str | None) -> tuple[list[
     table, (_, xy) = located.table, located.places_in(scene, crs)
     for i in np.flatnonzero(np.isnan(xy).any(1))[:1]:
         raise InputError(f"line {table.lines[i][0]} lacks x or y; fill it in, or delete the line")
-    for other in sorted(set(range(len(table.header))) - set(table.columns.values())):
-        if table.header[other]:
-            table.columns.setdefault("name", other)
+    others = sorted(set(range(len(table.header))) - set(table.columns.values()))
+    columns = {i: [str(cells[i]) for _, cells in table.lines] for i in others if table.header[i]}
+    if columns and "name" not in table.columns:
+        table.columns["name"] = max(columns, key=lambda i: _as_names(table.header[i], columns[i]))
     # A date can be a point's name.
     return [table.cell(list(map(str, cells)), "name") for _, cells in table.lines], xy
 
 
+def _as_names(heading: str, cells: Sequence[str]) -> tuple[bool, int]:
+    """How well a column would do for names: "Port Name" does, and best if no two are alike."""
+    if "name" not in heading.lower():
+        return False, 0
+    return not _WIDER_PLACE.search(heading), len(set(filter(None, cells)))
+
+
 def _point_features(document: Any) -> list[tuple[str, Sequence[float]]]:
     found: list[tuple[str, Sequence[float]]] = []
-    for where, properties, geometry in geojson.features(document):
-        name = next((str(properties[key]) for key in (*_NAMES, "role") if key in properties), "")
+    features = list(geojson.features(document))
+    named = dict.fromkeys(key for _, told, _ in features for key in told if "name" in key)
+    cells = {key: [str(told.get(key, "")) for _, told, _ in features] for key in named}
+    best_first = sorted(named, key=lambda key: _as_names(key, cells[key]), reverse=True)
+    keys = [*_NAMES, *best_first, "role"]
+    for where, properties, geometry in features:
+        name = next((str(properties[key]) for key in keys if key in properties), "")
         spots = [part for kind, part in simple_parts(geometry, where) if kind == "Point"]
         found += [(name, xy) for xy in points_of(spots, where)]
     return found

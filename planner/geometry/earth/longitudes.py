@@ -8,9 +8,33 @@ import shapely
 from planner.errors import InputError
 from planner.geometry.earth.sphere import directions, enclosing_cap
 from planner.geometry.predicates import Floats
-from planner.geometry.shapes import Shape, points_along
+from planner.geometry.shapes import Shape, points_along, vertices_of
 
+SEAM = 1.001e-3  # degrees by which a map of the world may miss the antimeridian
 _REGION = np.radians(60)  # the radius of the largest shape that is not taken to wrap the globe
+
+
+def with_the_seam_closed(shapes: Sequence[Shape]) -> Sequence[Shape]:
+    """Land that is cut at 179.9999 and at -180 has no channel through it.
+
+    A cut is an edge that runs due north, far longer than it is distant from the antimeridian.
+    """
+    x = vertices_of(shapes)[:, 0]
+    if not len(x) or min(x.max(), -x.min()) < 180 - SEAM:
+        return shapes
+    cuts: set[float] = set()
+    for ring in (ring for shape in shapes if shape.role != "wall" for ring in shape.rings):
+        across, up = np.abs(np.roll(ring, -1, 0) - ring).T
+        gap = np.abs(np.abs(ring[:, 0]) - 180)
+        cuts |= set(ring[(gap < SEAM) & (across == 0) & (up > 100 * gap), 0].tolist())
+    if not min(cuts, default=0) < 0 < max(cuts, default=0) or cuts == {-180, 180}:
+        return shapes
+
+    def closed(ring: Floats) -> Floats:
+        x, y = ring.T
+        return np.column_stack([np.where(np.isin(x, list(cuts)), np.copysign(180, x), x), y])
+
+    return [shape._replace(rings=tuple(map(closed, shape.rings))) for shape in shapes]
 
 
 def as_meant(shape: Shape) -> Shape:

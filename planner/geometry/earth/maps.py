@@ -30,7 +30,9 @@ class Map:
         self._remote = not self.geographic and len(vertices) > 0 and norm(vertices).min() > 5000
         self.check_ends(points)
 
-        self.shapes = list(map(longitudes.as_meant, shapes)) if self.geographic else shapes
+        if self.geographic:
+            shapes = list(map(longitudes.as_meant, longitudes.with_the_seam_closed(shapes)))
+        self.shapes = shapes
         places = self.directions(np.concatenate([points_along(self.shapes), points]))
         self.centre, self.radius = enclosing_cap(places[np.isfinite(places[:, 0])])
         self.mirror = 1.0  # -1 if the file's axes turn the other way from east and north
@@ -49,7 +51,7 @@ class Map:
 
     def _settle_longitudes(self, drawn: Floats, points: Floats) -> None:
         self.shapes, self.west = longitudes.side_by_side(self.shapes, points)
-        if (np.abs(drawn[:, 0]) > 180 + 1e-6).any():
+        if (np.abs(drawn[:, 0]) > 180 + longitudes.SEAM).any():
             self.middle = float(drawn[:, 0].min() + drawn[:, 0].max()) / 2
 
     def _settle_projection(self, drawn: Floats) -> None:

@@ -19,6 +19,7 @@ from planner.scene import Scene
 from planner.scene.units import METRES, unit_for
 
 _PIXELS = 300_000
+_PIXELS_AT_SEA = 60_000  # each sees much of the world's coast, and the field is smooth there
 # Light enough for a path to show on it, and steadily darker, so that it reads in greyscale.
 _COLOURS = ListedColormap(colormaps["YlGnBu"](np.linspace(0, 0.62, 256)))
 
@@ -40,7 +41,8 @@ def draw_field(ax: Axes, scene: Scene, chart: Chart, style: Style, unit: str | N
         raise InputError("`field=True` is the distance to a finish; give `finish=(x, y)`")
     limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
     (left, right), (bottom, top) = map(sorted, limits.values())
-    pixel = np.sqrt((right - left) * (top - bottom) / _PIXELS)
+    is_wide = (earth := scene.domain.surface.earth) and earth.radius > 0.5
+    pixel = np.sqrt((right - left) * (top - bottom) / (_PIXELS_AT_SEA if is_wide else _PIXELS))
     x, y = _centres(left, right, pixel), _centres(bottom, top, pixel)
     places = chart.to_file(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
     values = np.ma.masked_invalid(distances(scene, places).reshape(len(y), len(x)))

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import shapely
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from planner.render.page.fonts import FAMILY, families
+from planner.render.page.fonts import FAMILY, MM_PER_POINT, families, text_width
 from planner.render.page.palette import FAINT
 from planner.render.page.printing import figure_bytes, house_style
 from planner.render.plots.plot import adopted, plot, points_on
@@ -17,6 +18,7 @@ from planner.render.plots.styles import with_halo
 from planner.scene import Path, Scene
 
 _MOST_NAMED = 40  # places
+_ACROSS = 500  # about how many points wide the axes will be
 
 
 def plot_bytes(
@@ -57,9 +59,22 @@ def _name_places(ax: Axes, places: Mapping[str, Sequence[float]]) -> None:
         return
     xy = points_on(ax, np.array(list(places.values())))
     ax.plot(*xy.T, "o", color="black", markerfacecolor="white", markersize=4.5, zorder=4)
-    for name, at in zip(places, xy) if len(places) <= _MOST_NAMED else ():
+    if len(places) > _MOST_NAMED:
+        return
+    in_points = (
+        (xy - [ax.get_xlim()[0], 0]) * [1, ax.get_aspect()] * _ACROSS / np.ptp(ax.get_xlim())
+    )
+    in_points[:, 1] *= -1 if ax.yaxis_inverted() else 1
+    taken = list(shapely.buffer(shapely.points(in_points), 3))
+    for name, at, (x, y) in zip(places, xy, in_points):
+        width = text_width(name, 8) / MM_PER_POINT
+        sides = [4, -4 - width] if x + width < _ACROSS else [-4 - width]
+        offsets = [(dx, dy) for dy in (4, -11, 13, -20) for dx in sides]
+        boxes = [shapely.box(x + dx, y + dy, x + dx + width, y + dy + 8) for dx, dy in offsets]
+        best = int(np.argmin([shapely.intersects(box, taken).sum() for box in boxes]))
+        taken.append(boxes[best])
         style = with_halo({"size": 8, "textcoords": "offset points"} | _as_typed(name))
-        ax.annotate(name, at, (4, 4), **style).set_in_layout(False)
+        ax.annotate(name, at, offsets[best], **style).set_in_layout(False)
 
 
 def _add_legend(figure: Figure, ax: Axes) -> int:

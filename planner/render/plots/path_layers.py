@@ -31,6 +31,13 @@ class Route(NamedTuple):
     style: Style
 
 
+def first_path(given: Any) -> Path | None:
+    """None if what is given is not a path, or a list or a dict of them."""
+    items = given.values() if isinstance(given, Mapping) else given
+    listed = items if isinstance(given, (Mapping, list, tuple)) else [given]
+    return next((item for item in listed if isinstance(item, Path)), None)
+
+
 def routes_of(paths: Paths, given: Style, follow_cycle: bool) -> list[Route]:
     """Each path with its keywords. A list, with an item for each path, is shared out."""
     given = styled(Line2D, {}, given)

@@ -17,9 +17,9 @@ from planner.render.plots.centring import centre_line
 from planner.render.plots.chart import Chart, grown
 from planner.render.plots.field import draw_field
 from planner.render.plots.on_diagram import plot_diagram
-from planner.render.plots.path_layers import Paths, Route, routes_of
+from planner.render.plots.path_layers import Paths, Route, first_path, routes_of
 from planner.render.plots.styles import Layer, Style, style_of
-from planner.scene import Path, Scene
+from planner.scene import Scene
 from planner.scene.conversion import points_of
 from planner.scene.cropping import box_of
 from planner.scene.systems import is_geographic
@@ -54,7 +54,7 @@ def plot(
     Each layer is True, False, or a dict of matplotlib keywords.
 
     Args:
-        problem: A Scene, Graph, Grid or Lesson; or a Path, to draw it in the problem it came from.
+        problem: A Scene, Graph, Grid or Lesson; or paths, to draw them in the first one's problem.
         path: What `solve` returns, a list of those, or a dict of them by label.
         ax: The Axes to draw on, in the scene's own coordinates or in cartopy's projection. Without
             them a new pyplot figure is made, and a large part of the Earth is projected.
@@ -74,8 +74,8 @@ def plot(
         legend: The layer of the legend, which by default is there if paths have labels.
         line: matplotlib's keywords for the lines. A list gives each path its own value.
     """
-    if isinstance(problem, Path) and path is None:
-        problem, path = problem.problem or Scene(crs=problem.crs), problem
+    if path is None and (first := first_path(problem)):
+        problem, path = first.problem or Scene(crs=first.crs), problem
     if step is not None and not isinstance(problem, Lesson):
         raise InputError("only a Lesson has a step to show; plot what `planner.trace` returns")
     routes = routes_of(path, line, follow_cycle=ax is not None and ax not in _charts)
@@ -159,7 +159,9 @@ class _ScenePlot:
             return earth_charts.OnCartopy(self.earth, self.ax)
         if self.ax not in _charts:
             return earth_charts.own_chart(self.earth)
-        if self.is_first and len(self.focus):
+        if self.is_first and not len(self.focus):
+            _charts[self.ax] = earth_charts.own_chart(self.earth)
+        elif self.is_first:
             _charts[self.ax] = earth_charts.suitable_chart(self.earth, self.focus, self.marks)
         return _charts[self.ax]
 
@@ -212,10 +214,15 @@ class _ScenePlot:
         if visible is None:
             return np.empty((0, 2))
         is_a_region = getattr(visible, "area", 0) > 0
-        radius = None if self.scene.crs else 4 * _size(self.all) or None  # beyond the view
-        seen = visible if is_a_region else visible_from(self.scene, visible, radius=radius)
+        seen = visible if is_a_region else visible_from(self.scene, visible, radius=self._horizon())
         scene_layers.draw_seen(self.ax, seen, self.chart)
         return np.array(() if is_a_region else points_of(visible, "the point")).reshape(-1, 2)
+
+    def _horizon(self) -> float | None:
+        """A distance that reaches beyond the view."""
+        if self.earth is None:
+            return 4 * _size(self.all) or None
+        return 2 * self.earth.size if 0 < self.earth.size < 500_000 else None
 
     def _draw_routes(self, centred: bool) -> None:
         for path, style in self.routes:

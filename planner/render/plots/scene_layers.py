@@ -17,7 +17,7 @@ from planner.geometry.predicates import Floats
 from planner.geometry.shapes import vertices_of
 from planner.problems import LetteredScene
 from planner.render.page.palette import CURRENT, FAINT, MARGIN_TINT, OBSTACLE, SEEN_TINT
-from planner.render.plots.chart import Chart
+from planner.render.plots.chart import Chart, grown
 from planner.render.plots.styles import Style, fill_style, styled, with_halo
 from planner.scene import Scene
 from planner.scene.domain import Domain
@@ -50,7 +50,12 @@ def _add(ax: Axes, lines: Any, style: Style) -> None:
 
 
 def _frame(domain: Domain) -> Floats:
-    return vertices_of([shape for shape in domain.shapes if shape.role == "boundary"])
+    """What is shaded, where it is not free. Round lakes, that is all that is in view."""
+    boundaries = [shape for shape in domain.shapes if shape.role == "boundary"]
+    xy = vertices_of(boundaries)
+    if len(boundaries) > 1 or (boundaries and domain.crs):
+        return rim_of(tuple(grown(xy, 2).ravel()))
+    return xy
 
 
 def draw_obstacles(ax: Axes, scene: Scene, chart: Chart, style: Style, share: float) -> None:
