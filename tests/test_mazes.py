@@ -17,6 +17,7 @@ from pypdf import PdfReader
 
 import planner
 from planner.formats.pictures.ends import find_ends
+from planner.formats.pictures.markers import Marker
 from planner.formats.pictures.mazes import find_maze
 from planner.render.plots.centring import centre_line
 
@@ -533,3 +534,11 @@ def test_two_like_dots_are_the_ends_among_walls_of_a_third_colour():
     pen.ellipse((250, 100, 266, 116), "blue")
     scene = planner.loads(encoded(picture))
     assert [*scene.start, *scene.finish] == pytest.approx([28.5, 208.5, 258.5, 108.5], abs=1)
+
+
+def test_markers_are_not_joined_round_the_outside_of_a_maze_with_no_whole_outer_wall():
+    plan = Plan(0)
+    maze = find_maze(np.asarray(plan.picture().convert("L")) < 128)
+    markers = [Marker(plan.at(*cell), "", 9, 60) for cell in (plan.first, plan.last)]
+    assert find_ends(maze, markers).chosen
+    assert "round the outside" in find_ends(replace(maze, has_margin=False), markers).why

@@ -107,13 +107,10 @@ def _fetch(mesh: Mesh, landmarks: Landmarks, work: Workspace, node: int, aimed: 
 
 @inline
 def _estimate(mesh: Mesh, landmarks: Landmarks, work: Workspace, node: int, finish: Point) -> float:
-    if not len(landmarks.lengths):
-        here = point(mesh.nodes[unsigned(node)].at)
-        return round_the_chord(mesh.barriers, work.chord[0], here, finish) or distance(here, finish)
-    bound = lower_bound(landmarks, node, work)
-    if bound > 0 and len(finish) == 3:  # on the sphere, a straight line costs more than it saves
-        return bound
-    return max(bound, distance(point(mesh.nodes[unsigned(node)].at), finish))
+    here = point(mesh.nodes[unsigned(node)].at)
+    if len(landmarks.lengths):
+        return max(lower_bound(landmarks, node, work), distance(here, finish))
+    return round_the_chord(mesh.barriers, work.chord[0], here, finish) or distance(here, finish)
 
 
 @inline

@@ -53,6 +53,8 @@ def find_ends(maze: Maze, markers: Sequence[Marker], in_a_photograph: bool = Fal
     if in_a_photograph and maze.enclosed < _WALLED_IN:
         return unsettled("the maze does not stand out from what else the photograph shows")
     if len(marked) == 2:
+        if _has_a_way_round(maze):
+            return unsettled("it has no whole outer wall, so a path could go round the outside")
         if len(doors) == 2 and len(candidates) == 4:
             return unsettled("it has two markers, and two openings elsewhere")
         if marked[0].colour == marked[1].colour and _is_trivial(maze, *marked):
@@ -130,6 +132,14 @@ def nearest_floor(maze: Maze, point: XY, reach: float) -> XY | None:
 def _is_near(door: Place, marked: Sequence[Place], maze: Maze) -> bool:
     reach = 2.2 * maze.corridor + maze.wall_width
     return any(math.dist(door.at, place.at) < reach for place in marked)
+
+
+def _has_a_way_round(maze: Maze) -> bool:
+    """The page's edge stands for the outer wall only if some wall comes up to it."""
+    if maze.has_margin or maze.enclosed < 0.6:
+        return False
+    edge = masks.grown(masks.edge_of(maze.walls.shape), int(maze.corridor / 5))
+    return not (maze.walls & edge).any()
 
 
 def _is_trivial(maze: Maze, first: Place, second: Place) -> bool:
