@@ -239,3 +239,26 @@ def test_a_block_among_posts_is_gone_round_without_trying_every_post():
     length = router.path((-1010, 3), (1010, 7)).length
     assert length == pytest.approx(math.hypot(1010, 797) + math.hypot(1010, 793), 1e-4)
     assert router._engine._steps < 5 * len(router._engine.mesh.region)
+
+
+def status_by_solve(scene):
+    try:
+        planner.solve(scene)
+    except planner.NoPath:
+        return "no path"
+    except planner.BlockedEnd:
+        return "start blocked"
+    return "ok"
+
+
+hairs = st.sampled_from([0, 0.3, 0.7, 0.99, 1.01, 1.4, 1.9, 2.1, 3, 30]).map(lambda x: x * 1e-8)
+
+
+@given(hairs, hairs, hairs, hairs, st.sampled_from([0, 1, 5]), st.booleans())
+def test_solve_and_route_agree_on_a_start_in_a_gap_as_fine_as_the_tolerance(
+    low, high, across, up, y, is_shut
+):
+    right = shapely.Polygon([(5 + low, 1), (10, 1), (10, 9), (5 + high, 9)])
+    lids = [shapely.box(0, 0, 10, 1), shapely.box(0, 9, 10, 10)] * is_shut
+    scene = planner.Scene([shapely.box(0, 1, 5, 9), right, *lids], (5 + across, y + up), (12, 5))
+    assert uncompiled(scene).routes(scene.start, scene.finish)[1] == [status_by_solve(scene)]

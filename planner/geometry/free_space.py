@@ -85,10 +85,17 @@ class FreeSpace(Linked):
 
     def contains(self, point: Floats) -> bool:
         """Whether a point is free or touches a free outline."""
+        touches = (self._gaps(point) <= self.tolerance).any()
+        return bool(touches) or self.winding_round(point) + (not self.bounded) > 0
+
+    def barely_touches(self, point: Floats) -> bool:
+        """Whether an edge or a corner is so near that rounding decides if the point is on it."""
+        gaps = np.concatenate([self._gaps(point), norm(self.segments[:, 0] - point)])
+        return bool(((self.tolerance / 100 < gaps) & (gaps < 100 * self.tolerance)).any())
+
+    def _gaps(self, point: Floats) -> Floats:
         a, b = (self.segments - point).transpose(1, 0, 2)
-        if (norm(a + foot(np.zeros(2), a, b)[:, None] * (b - a)) <= self.tolerance).any():
-            return True
-        return winding_number(a, b) + (not self.bounded) > 0
+        return norm(a + foot(np.zeros(2), a, b)[:, None] * (b - a))
 
     def winding_round(self, point: Floats) -> int:
         return winding_number(*(self.segments - point).transpose(1, 0, 2))

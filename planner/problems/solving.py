@@ -46,12 +46,18 @@ def solve(
     if start is None or finish is None:
         is_plain = start is finish is via is snap_within is None and not (snap or problem.crs)
         first, *lasts = problem.replace(start=start, finish=finish).ends()
-        if is_plain and len(problem.domain.space.tail) <= SMALL:
+        if is_plain and _suits_the_graph(problem.domain, [first, *lasts]):
             entered = problem.domain.enter_all([first, *lasts])
             return _solve_on_graph(problem.domain, entered[0], entered[1:]).found_in(problem)
         start, finish = first, lasts
     path = router_of(problem).path(start, finish, via=via, snap=snap, snap_within=snap_within)
     return path.found_in(problem)
+
+
+def _suits_the_graph(domain: Domain, ends: Sequence[Any]) -> bool:
+    """Where an end barely touches, the solvers could differ, so the Router alone is asked."""
+    space = domain.space
+    return len(space.tail) <= SMALL and not any(map(space.barely_touches, np.array(ends)))
 
 
 def _solve_exercise(problem: Any, start: Any, finish: Any, via: list[Any]) -> Path:
