@@ -542,3 +542,12 @@ def test_markers_are_not_joined_round_the_outside_of_a_maze_with_no_whole_outer_
     markers = [Marker(plan.at(*cell), "", 9, 60) for cell in (plan.first, plan.last)]
     assert find_ends(maze, markers).chosen
     assert "round the outside" in find_ends(replace(maze, has_margin=False), markers).why
+
+
+def test_a_patch_in_a_floor_of_grass_is_no_green_marker():
+    plan = Plan(0, doors=False)
+    plan.doors = [(plan.first, (plan.first[0], -1))]
+    picture = plan.picture("#50b010")
+    plan.dot(ImageDraw.Draw(picture), (0, 5), "#90ff90")
+    plan.dot(ImageDraw.Draw(picture), plan.last, "blue")
+    plan.check(planner.loads(encoded(picture, "JPEG", quality=95)))

@@ -16,6 +16,7 @@ from planner.formats.pictures import masks, tones
 from planner.formats.pictures.ends import Ends, Place, find_ends, in_order
 from planner.formats.pictures.markers import (
     Marker,
+    colour_name,
     colour_numbers,
     coloured_blobs,
     is_ring,
@@ -173,7 +174,10 @@ def _completed(reading: _Reading, pixels: Pixels, hints: Hints) -> Interpretatio
     if maze.has_outer_wall and not shading.is_exact and hints.threshold is None:
         walls = mended(maze, shading)
     smallest, largest = maze.corridor / 7, _largest_marker(maze)
-    markers = merged(coloured_blobs(pixels, shading.coloured, smallest, largest))
+    blobs = coloured_blobs(pixels, shading.coloured, smallest, largest)
+    if not shading.is_exact and tones.chroma(shading.tones.floor) > 60:  # such as grass
+        blobs = [blob for blob in blobs if blob.colour != colour_name(shading.tones.floor)]
+    markers = merged(blobs)
     spots = [*hints.ends, *(marker.centre for marker in markers)]
     maze = _with_walls(maze, without_symbols_at(walls, spots, _largest_symbol(maze)))
     in_a_photograph = reading.relit or not shading.is_even

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from planner.formats.pictures import masks
-from planner.geometry.predicates import XY, Bools
+from planner.geometry.predicates import XY, Bools, Floats
 from planner.scene.picture import Pixels
 
 # Where each colour's hues end, in degrees.
@@ -50,6 +50,11 @@ def marker_of(parts: masks.Pieces, number: int, colour: str = "") -> Marker:
     x, y = np.add(masks.centre_of(parts.window(number)[1]), parts.boxes[number, :2]).tolist()
     size = int(np.ptp(parts.boxes[number].reshape(2, 2), axis=0).max())
     return Marker((x, y), colour, size, int(parts.areas[number]))
+
+
+def colour_name(tone: Floats) -> str:
+    pixel = tone.clip(0, 255).astype(np.uint8).reshape(1, 1, 3)
+    return _COLOURS[colour_numbers(pixel, np.ones((1, 1), bool)).item()]
 
 
 def colour_numbers(pixels: Pixels, coloured: Bools) -> np.ndarray:
