@@ -1,5 +1,6 @@
 """The `planner` command: a thin shell over the library."""
 
+import gc
 import io
 import logging
 import os
@@ -75,6 +76,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # No window is ever opened, and matplotlib will not even load if this names a missing backend.
     os.environ.pop("MPLBACKEND", None)
+    gc.set_threshold(50_000, 20)  # loading a large scene makes many objects, and few cycles
     messages = logging.StreamHandler()
     messages.setFormatter(FlagFormatter())
     logging.getLogger("planner").addHandler(messages)

@@ -49,7 +49,7 @@ def solve(
         if is_plain and _suits_the_graph(problem.domain, [first, *lasts]):
             entered = problem.domain.enter_all([first, *lasts])
             return _solve_on_graph(problem.domain, entered[0], entered[1:]).found_in(problem)
-        start, finish = first, lasts
+        start, finish = first, lasts if len(lasts) > 1 else lasts[0]
     path = router_of(problem).path(start, finish, via=via, snap=snap, snap_within=snap_within)
     return path.found_in(problem)
 
