@@ -180,7 +180,7 @@ class StaircaseDiagram(Diagram):
     kind, height = "staircase", 20
 
     def __init__(self, lesson, exercise, width, height):
-        self.width = width
+        self.width, self.at = width, {point: (point, 0) for point in exercise.points}
 
     def draw(self, view):
         return [Text(10, 10, "A picture of stairs")]

@@ -209,7 +209,9 @@ def test_the_step_page_holds_the_table_of_each_step(lesson):
         return [unescape(cell) for cell in re.findall(r"<t[hd][^>]*>(.*?)</t[hd]>", visible)]
 
     for shown, step in zip(record["steps"], lesson.steps(), strict=True):
-        assert [parsed(cells(piece)) for piece in shown["rows"]] == expected(step.rows)
+        runs = zip(shown["rows"][::2], shown["rows"][1::2])
+        pieces = [piece for first, count in runs for piece in range(first, first + count)]
+        assert [parsed(cells(piece)) for piece in pieces] == expected(step.rows)
 
 
 def test_exported_tables_hold_the_rows(lesson):

@@ -263,5 +263,4 @@ def _close_sight_lines(lesson: Lesson) -> Iterator[Finding]:
                     f"The line from {point} to {target} is {state}, but passes within a "
                     f"millimetre of {f'corner {corner}' if corner else 'a crossing of outlines'}."
                 )
-                points = (point, target, corner) if corner else (point, target)
-                yield Finding("close sight line", message, points)
+                yield Finding("close sight line", message, (point, target))

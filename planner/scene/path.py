@@ -111,13 +111,13 @@ class Path(Displayed):
 
 def _distances(length: float, step: float | None, count: int | None) -> Floats:
     if (step is None) == (count is None):
-        raise InputError("give either `step=` or `count=`")
+        raise InputError("give either a step or a count")
     if count is not None:
         if not 2 <= count <= MAX_SAMPLES:
             raise InputError(f"`count=` must be from 2 to {MAX_SAMPLES:,}, not {quote(count)}")
         return np.linspace(0, length, count)
     if not (step and step > length / MAX_SAMPLES):
-        raise InputError(f"`step=` must be at least {length / MAX_SAMPLES:.3g}, not {quote(step)}")
+        raise InputError(f"the step must be at least {length / MAX_SAMPLES:.3g}, not {quote(step)}")
     return np.append(np.arange(0, max(length - 1e-9 * step, 1e-9 * step), step), length)
 
 

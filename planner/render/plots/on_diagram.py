@@ -51,7 +51,9 @@ def _step_of(lesson: Lesson, number: int | None) -> Any:
     if number is None:
         return steps[-1]
     if not isinstance(number, (int, np.integer)) or not -len(steps) <= number < len(steps):
-        raise InputError(f"`step=` is {quote(number)}; this search has steps 0 to {len(steps) - 1}")
+        raise InputError(
+            f"there is no step {quote(number)}; this search has steps 0 to {len(steps) - 1}"
+        )
     return steps[number]
 
 
