@@ -59,6 +59,16 @@ def test_turning_the_earth_or_the_trip_changes_no_length_and_no_path_crosses_lan
         assert not cores(land).intersects(path.to_shapely())
 
 
+def test_land_across_the_cut_is_not_followed_more_finely_than_elsewhere():
+    land = [shapely.Polygon([(193, 22), (147, 29), (195, 74)]), shapely.box(-171, 60, -150, 71)]
+    cap = shapely.box(-180, -90, 180, -70)
+    across, elsewhere = (
+        len(planner.Scene([cap, *turned(land, by)], lonlat=True).domain.space.segments)
+        for by in (0, 90)
+    )
+    assert across < 2 * elsewhere
+
+
 def by_brute_force(islands, start, finish):
     core, graph = cores(islands), nx.Graph()
     corners = map(tuple, shapely.get_coordinates(shapely.segmentize(islands, 3)))

@@ -14,7 +14,7 @@ from planner.geometry.earth.sphere import RADIUS, foot_on_arc, off_arc, unit
 from planner.geometry.free_space import FreeSpace
 from planner.geometry.noding import overlapping_boxes
 from planner.geometry.outlines import Outlines
-from planner.geometry.predicates import Bools, Floats, Ints, norm
+from planner.geometry.predicates import Bools, Floats, Ints, foot, norm
 from planner.geometry.shapes import MAX_VERTICES
 
 _MOST_HALVINGS = 40
@@ -89,7 +89,7 @@ def arcs_of(
         doubtful = _joined([doubtful.halves((doubtful.a + doubtful.b) / 2)])
     pieces = _joined(done)
     if spots is not None:
-        pieces = _finer_in_crowds(earth, pieces, spots)
+        pieces = _finer_in_crowds(earth, pieces, spots, space.tolerance)
     xy, source = _threaded(rings.xy, pieces)
     solid = ~_is_a_cut(earth, space, rings)
     return Outlines(earth.directions(xy), rings.line[source], rings.rise[source], solid[source])
@@ -106,10 +106,10 @@ def _is_a_cut(earth: Map, space: FreeSpace, rings: Outlines) -> Bools:
     return cut
 
 
-def _finer_in_crowds(earth: Map, pieces: _Pieces, spots: Floats) -> _Pieces:
+def _finer_in_crowds(earth: Map, pieces: _Pieces, spots: Floats, tolerance: float) -> _Pieces:
     done = []
     for _ in range(_MOST_HALVINGS):
-        split, beside_a_split = _crowded(earth, pieces, spots)
+        split, beside_a_split = _crowded(earth, pieces, spots, tolerance)
         if not split.any():
             break
         done.append(pieces.only(~beside_a_split))
@@ -119,7 +119,7 @@ def _finer_in_crowds(earth: Map, pieces: _Pieces, spots: Floats) -> _Pieces:
     return _joined([*done, pieces])
 
 
-def _crowded(earth: Map, pieces: _Pieces, spots: Floats) -> tuple[Bools, Bools]:
+def _crowded(earth: Map, pieces: _Pieces, spots: Floats, tolerance: float) -> tuple[Bools, Bools]:
     """The pieces that pass too near a vertex or a spot; and those with their neighbours."""
     p, q = earth.directions(pieces.a), earth.directions(pieces.b)
     stray, count = strays(earth, pieces.a, pieces.b), len(p)
@@ -140,9 +140,19 @@ def _crowded(earth: Map, pieces: _Pieces, spots: Floats) -> tuple[Bools, Bools]:
         share = foot_on_arc(p[other], p[piece], q[piece])
         there = 4 * share * (1 - share) * stray[piece]
         close = _ROOM * there > off_arc(p[other], p[piece], q[piece]) + _LEAST_STRAY
+        drawn = close & (other < count)
+        vertices = pieces.a[other[drawn]]
+        close[drawn] = ~_lie_on_copies(earth, vertices, pieces.only(piece[drawn]), tolerance)
         split[piece[close]] = True
         beside_a_split[other[split[piece]]] = True
     return split[:count], (split | beside_a_split)[:count]
+
+
+def _lie_on_copies(earth: Map, vertices: Floats, pieces: _Pieces, tolerance: float) -> Bools:
+    """A shape across the cut is there twice, a turn apart. There is no gap between its copies."""
+    moved, a, b = earth.beside(vertices, pieces.a), pieces.a, pieces.b
+    nearest = a + foot(moved, a, b)[:, None] * (b - a)
+    return (norm(nearest - moved) <= 2 * tolerance) & (moved != vertices).any(1)
 
 
 def line_of(earth: Map, xy: Floats, exempt: Bools) -> Floats:
