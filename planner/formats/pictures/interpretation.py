@@ -19,14 +19,18 @@ from planner.formats.pictures.markers import (
     colour_name,
     colour_numbers,
     coloured_blobs,
+    is_dot,
     is_ring,
     marker_of,
     merged,
     symbols,
+    without_fringes,
+    without_lone_dots,
     without_symbols_at,
 )
 from planner.formats.pictures.mazes import Maze, find_maze
 from planner.formats.pictures.mending import joined_tiles, mended, with_seams_closed
+from planner.formats.pictures.ruling import unruled
 from planner.formats.pictures.tones import Shading, Tones
 from planner.geometry.predicates import XY, Bools
 from planner.scene.picture import Pixels
@@ -62,7 +66,7 @@ class _Reading(NamedTuple):
 
 
 def interpret(pixels: Pixels, hints: Hints) -> Interpretation:
-    pixels = tones.denoised(pixels)
+    pixels = unruled(tones.denoised(pixels))
     return as_maze(pixels, hints) or as_obstacles(pixels, hints)
 
 
@@ -119,7 +123,7 @@ def _ways_to_read(shading: Shading, dark: bool, hints: Hints) -> Iterator[tuple[
     if (tiled := joined_tiles(shading)) is not None:
         yield shading._replace(coloured=shading.coloured & ~tiled), tiled
     versions = [shading]
-    if not shading.is_even:
+    if shading.is_unevenly_lit:
         relit = tones.evenly_lit(shading.pixels, dark)
         if pair := tones.tones_of(relit):
             versions.insert(0, tones.shading_of(relit, pair))
@@ -144,7 +148,8 @@ def _with_coloured_walls(shading: Shading, walls: Bools, dark: bool) -> _Reading
     plain = _Reading(shading, walls, maze, dark) if maze and maze.is_maze else None
     if not shading.coloured.any():
         return plain
-    parts = masks.pieces(shading.coloured & (shading.along > 0.2))
+    inked = shading.coloured & (shading.along > 0.2)
+    parts = masks.pieces(without_lone_dots(shading.pixels, inked) if shading.is_exact else inked)
     attached = parts.count_in(masks.grown(walls, 2)) > 0
     longest_marker = _largest_marker(maze) if plain and maze else max(walls.shape) / 12
     is_blob = (parts.areas > 0.6 * parts.sizes**2) & (parts.sizes < max(walls.shape) / 3)
@@ -159,6 +164,7 @@ def _with_coloured_walls(shading: Shading, walls: Bools, dark: bool) -> _Reading
         cuts_off = fuller.connected < plain.maze.connected - 0.03
         shuts = len(fuller.openings) < len(plain.maze.openings) <= 2
         too_thick = masks.width_of(parts.mask(extra)) > 2 * plain.maze.wall_width + 1
+        too_thick |= fuller.wall_width > 1.4 * plain.maze.wall_width + 1  # it fills dead ends
         completes = (
             fuller.connected + fuller.enclosed > plain.maze.connected + plain.maze.enclosed + 0.1
         )
@@ -173,14 +179,10 @@ def _completed(reading: _Reading, pixels: Pixels, hints: Hints) -> Interpretatio
     walls = maze.walls
     if maze.has_outer_wall and not shading.is_exact and hints.threshold is None:
         walls = mended(maze, shading)
-    smallest, largest = maze.corridor / 7, _largest_marker(maze)
-    blobs = coloured_blobs(pixels, shading.coloured, smallest, largest)
-    if not shading.is_exact and tones.chroma(shading.tones.floor) > 60:  # such as grass
-        blobs = [blob for blob in blobs if blob.colour != colour_name(shading.tones.floor)]
-    markers = merged(blobs)
+    markers = _markers(maze, shading, pixels)
     spots = [*hints.ends, *(marker.centre for marker in markers)]
     maze = _with_walls(maze, without_symbols_at(walls, spots, _largest_symbol(maze)))
-    in_a_photograph = reading.relit or not shading.is_even
+    in_a_photograph = reading.relit or shading.is_unevenly_lit
     ends = find_ends(maze, markers, in_a_photograph)
     for remedy in () if ends.chosen else (_without_arrows, _with_symbols, _unplugged):
         other, signs = remedy(maze)
@@ -197,6 +199,17 @@ def _completed(reading: _Reading, pixels: Pixels, hints: Hints) -> Interpretatio
         beyond = reading.walls & ~masks.grown(maze.inside, 2)  # which a path there must avoid
         blocked = blocked | without_symbols_at(beyond, list(hints.ends), 3 * maze.corridor)
     return Interpretation(blocked, ends, maze, None if reading.relit else shading.tones)
+
+
+def _markers(maze: Maze, shading: Shading, pixels: Pixels) -> list[Marker]:
+    coloured, smallest, largest = shading.coloured, maze.corridor / 7, _largest_marker(maze)
+    if shading.is_exact:
+        return merged(coloured_blobs(pixels, coloured, smallest, largest, by_shade=True))
+    coloured = without_fringes(coloured, maze.walls, min(2, int(maze.corridor / 5)))
+    blobs = coloured_blobs(pixels, coloured, smallest, largest)
+    if tones.chroma(shading.tones.floor) > 60:  # such as grass
+        blobs = [blob for blob in blobs if blob.colour != colour_name(shading.tones.floor)]
+    return merged(blobs)
 
 
 def _largest_marker(maze: Maze) -> float:
@@ -225,9 +238,11 @@ def _with_symbols(maze: Maze) -> tuple[Maze, list[Marker]]:
     """Dots and letters can mark ends. A bit of wall that stands free is as thin as the rest."""
     parts, small = symbols(maze.walls, min(_largest_symbol(maze), 0.9 * maze.corridor))
     for number in np.flatnonzero(~small & (parts.sizes < 1.3 * maze.corridor))[:50].tolist():
-        small[number] = is_ring(parts.window(number)[1])
+        piece = parts.window(number)[1]
+        small[number] = is_ring(piece) or is_dot(piece)
     narrowest = (parts.boxes[:, 2:] - parts.boxes[:, :2]).min(1)
-    drawn = np.flatnonzero(small & (narrowest > max(1.8 * maze.wall_width + 1, maze.corridor / 5)))
+    broad = narrowest > max(maze.wall_width + 2, maze.corridor / 5)
+    drawn = np.flatnonzero(small & broad & (parts.sizes > 1.8 * maze.wall_width + 1))
     if not 0 < len(drawn) <= 2:
         return maze, []
     signs = [marker_of(parts, number) for number in drawn.tolist()]

@@ -1,5 +1,6 @@
 """Small things drawn in or beside a maze: coloured markers, and symbols in the walls' own ink."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -27,23 +28,58 @@ class Marker(NamedTuple):
 
 
 def coloured_blobs(
-    pixels: Pixels, coloured: Bools, smallest: float, largest: float
+    pixels: Pixels, coloured: Bools, smallest: float, largest: float, by_shade: bool = False
 ) -> list[Marker]:
-    """Blobs of a third colour, from `smallest` to `largest` across."""
+    """Blobs of a third colour, from `smallest` to `largest` across.
+
+    `by_shade` tells two reds apart, as is right where the colours are flat.
+    """
     if not coloured.any():
         return []
-    colour, found = colour_numbers(pixels, coloured), []
-    for number, name in enumerate(_COLOURS):
-        if not (of_this_colour := colour == number).any():
-            continue
+    found = []
+    for name, of_this_colour in (_shades if by_shade else _hues)(pixels, coloured):
         parts = masks.pieces(of_this_colour)
         blobs = np.flatnonzero((parts.areas >= smallest**2) & (parts.sizes <= largest))
         # A tint or a drawn line that walls or noise have cut up leaves crumbs of its own colour.
-        if parts.areas[parts.sizes > largest].sum() > 5 * parts.areas[blobs].sum():
+        spread = parts.areas[parts.sizes > largest].sum()
+        if spread > (1 if by_shade else 5) * parts.areas[blobs].sum():
             continue
         for blob in blobs[np.argsort(-parts.areas[blobs])[:_MOST_PER_COLOUR]]:
             found.append(marker_of(parts, blob, name))
     return found
+
+
+def _hues(pixels: Pixels, coloured: Bools) -> Iterator[tuple[str, Bools]]:
+    numbers = colour_numbers(pixels, coloured)
+    for number in np.unique(numbers[coloured]):
+        yield _COLOURS[number], numbers == number
+
+
+def _shades(pixels: Pixels, coloured: Bools) -> Iterator[tuple[str, Bools]]:
+    left = coloured.copy()
+    while left.any():
+        shade, same = pixels.reshape(-1, 3)[left.argmax()], left.copy()
+        same[left] = (pixels[left] == shade).all(1)
+        left &= ~same
+        yield colour_name(shade), same
+
+
+def without_lone_dots(pixels: Pixels, coloured: Bools) -> Bools:
+    """Among flat colours, one that makes a single dot is a marker, whatever it touches."""
+    kept = coloured.copy()
+    for _, shade in _shades(pixels, coloured):
+        parts = masks.pieces(shade)
+        if len(parts.areas) == 1 and is_dot(parts.window(0)[1]):
+            kept &= ~shade
+    return kept
+
+
+def without_fringes(coloured: Bools, walls: Bools, width: int) -> Bools:
+    """A lens or a JPEG leaves slivers of false colour along the walls. A marker stands out."""
+    if not width or not coloured.any():
+        return coloured
+    parts = masks.pieces(coloured)
+    return parts.mask(parts.count_in(~masks.grown(walls, width)) > parts.areas / 5)
 
 
 def marker_of(parts: masks.Pieces, number: int, colour: str = "") -> Marker:
@@ -94,6 +130,11 @@ def is_ring(piece: Bools) -> bool:
     open_air = ~np.pad(piece, 1)
     within = open_air & ~masks.reached(open_air, masks.edge_of(open_air.shape))
     return bool(np.count_nonzero(within) > 0.3 * piece.size)
+
+
+def is_dot(piece: Bools) -> bool:
+    """Whether it is solid, and about as broad as it is long."""
+    return bool(np.count_nonzero(piece) > 0.6 * max(piece.shape) ** 2)
 
 
 def without_symbols_at(walls: Bools, points: list[XY], largest: float) -> Bools:

@@ -68,10 +68,12 @@ class Shading(NamedTuple):
         return Shading(self.pixels, self.tones.swapped, 1 - self.along, self.coloured)
 
     @property
-    def is_even(self) -> bool:
-        """Whether nearly everything but the edges is plainly of one tone or the other."""
+    def is_unevenly_lit(self) -> bool:
+        """Whether much besides the edges is of neither tone, and not of some flat colour."""
+        if self.is_exact:
+            return False
         between = (np.abs(self.along - 0.5) < 0.36) | (np.abs(self.along - 0.5) > 0.64)
-        return bool(np.mean(masks.shrunk(between | self.coloured, 2)) < 0.04)
+        return bool(np.mean(masks.shrunk(between | self.coloured, 2)) >= 0.04)
 
     @property
     def is_exact(self) -> bool:
