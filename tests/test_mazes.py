@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import shapely
 from PIL import Image, ImageDraw, ImageFilter
-from plans import STYLES, Plan, encoded, framed
+from plans import STYLES, Plan, encoded, framed, solution
 from pypdf import PdfReader
 
 import planner
@@ -428,3 +428,48 @@ def test_letters_thinner_than_the_walls_are_ends():
     for cell, letter in (plan.first, "S"), (plan.last, "E"):
         ImageDraw.Draw(picture).text(plan.at(*cell), letter, "black", anchor="mm", font_size=20)
     plan.check(planner.loads(encoded(picture)))
+
+
+def test_a_line_along_three_edges_of_the_page_is_no_outer_wall():
+    plan = Plan(1, 5, 5, pitch=40, margin=40)
+    picture, (right, bottom) = plan.picture(width=2), np.subtract(plan.size, 1).tolist()
+    ImageDraw.Draw(picture).line([0, 0, 0, bottom, right, bottom, right, 0], "black", 4)
+    plan.check(planner.loads(encoded(picture)))
+
+
+def test_two_openings_that_see_each_other_are_not_taken_for_the_ends():
+    plan = Plan(1)
+    plan.doors = [((0, 3), (-1, 3)), ((8, 3), (9, 3))]
+    plan.tree.add_edges_from(pairwise((x, 3) for x in range(9)))
+    with pytest.raises(planner.InputError, match="lead straight to each other"):
+        planner.solve(planner.loads(encoded(plan.picture())))
+
+
+def test_the_dots_at_the_ends_of_a_drawn_solution_are_markers():
+    plan = Plan(1, doors=False)
+    picture = plan.picture(width=2, under=solution("red", 2))
+    for cell in plan.first, plan.last:
+        plan.dot(ImageDraw.Draw(picture), cell, "red")
+    plan.check(planner.loads(encoded(picture)))
+
+
+def test_two_words_in_a_closed_maze_are_its_ends():
+    plan = Plan(0, pitch=44, doors=False)
+    picture = plan.picture(width=2)
+    for cell, word in (plan.first, "GO"), (plan.last, "END"):
+        ImageDraw.Draw(picture).text(plan.at(*cell), word, "black", anchor="mm", font_size=16)
+    plan.check(planner.loads(encoded(picture)))
+
+
+@pytest.mark.parametrize("trail", ["#dceb71", "white"])
+def test_a_small_board_of_tiles_runs_from_green_to_red(trail):
+    colours = {"#": "#282828", ".": "white", "*": trail, "G": "#00ab1c", "R": "red"}
+    picture, walls = Image.new("RGB", (400, 250)), []
+    for y, row in enumerate(["G**.#..#", "##*.#...", "..*****.", ".##...*#", "...#..*R"]):
+        for x, tile in enumerate(row):
+            box = [50 * x + 2, 50 * y + 2, 50 * x + 47, 50 * y + 47]
+            ImageDraw.Draw(picture).rectangle(box, colours[tile])
+            walls += [shapely.box(50 * x, 50 * y, 50 * x + 50, 50 * y + 50)] * (tile == "#")
+    true = planner.solve(planner.Scene(walls, (25, 25), (375, 225)))
+    path = planner.solve(planner.loads(encoded(picture)))
+    assert path.to_shapely().hausdorff_distance(true.to_shapely()) < 3

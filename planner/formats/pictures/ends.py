@@ -66,7 +66,7 @@ def find_ends(maze: Maze, markers: Sequence[Marker], in_a_photograph: bool = Fal
             return unsettled("it has two openings, and two markers outside it")
         if len(marked) == 1 and len(candidates) == 3:
             return unsettled("it has two openings, and a marker elsewhere")
-        if _is_trivial(maze, *doors):
+        if _is_trivial(maze, *doors) or _are_in_sight(maze, *doors):
             return unsettled(
                 "its two openings lead straight to each other, so one is likely a flaw"
             )
@@ -140,6 +140,13 @@ def _has_a_way_round(maze: Maze) -> bool:
         return False
     edge = masks.grown(masks.edge_of(maze.walls.shape), int(maze.corridor / 5))
     return not (maze.walls & edge).any()
+
+
+def _are_in_sight(maze: Maze, first: Place, second: Place) -> bool:
+    """Whether a straight line through a maze of some size joins two places."""
+    line = np.linspace(first.at, second.at, int(2 * math.dist(first.at, second.at)) + 2)
+    within = masks.value_at(maze.inside, line).mean() > 0.8
+    return bool(maze.length > 25 and within and not masks.value_at(maze.walls, line).any())
 
 
 def _is_trivial(maze: Maze, first: Place, second: Place) -> bool:

@@ -5,7 +5,7 @@ usually has walls no wider than its corridors, and has two ends.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,48 +13,37 @@ import numpy as np
 
 from planner.errors import InputError
 from planner.formats.pictures import masks, tones
-from planner.formats.pictures.ends import Ends, Place, find_ends, in_order
+from planner.formats.pictures.ends import find_ends
+from planner.formats.pictures.findings import Hints, Interpretation
 from planner.formats.pictures.markers import (
     Marker,
     colour_name,
-    colour_numbers,
     coloured_blobs,
     is_dot,
     is_ring,
     marker_of,
     merged,
+    swellings,
     symbols,
     without_fringes,
     without_lone_dots,
     without_symbols_at,
+    words,
 )
 from planner.formats.pictures.mazes import Maze, find_maze
-from planner.formats.pictures.mending import joined_tiles, mended, with_seams_closed
+from planner.formats.pictures.mending import joined_tiles, mended
 from planner.formats.pictures.ruling import unruled
-from planner.formats.pictures.tones import Shading, Tones
-from planner.geometry.predicates import XY, Bools
+from planner.formats.pictures.scatter import as_obstacles
+from planner.formats.pictures.tones import Shading
+from planner.geometry.predicates import Bools
 from planner.scene.picture import Pixels
 
 _WORTH_OF_ENDS = 0.06  # as a share of the floor
 _WHOLE = 0.97  # a floor that is this well connected needs no other reading
 _STRICT_LEVEL = 0.78  # leaves out grey markers, tints and lines
 
+_MOST_LETTERS = 16
 _CLEAR_LEAD = 0.25  # in `_plausibility`
-
-
-class Hints(NamedTuple):
-    """What the user has said. Points are in pixels."""
-
-    invert: bool | None = None
-    threshold: float | None = None
-    ends: Sequence[XY] = ()
-
-
-class Interpretation(NamedTuple):
-    blocked: Bools
-    ends: Ends
-    maze: Maze | None = None
-    tones: Tones | None = None  # of a maze, unless the light is uneven
 
 
 class _Reading(NamedTuple):
@@ -165,10 +154,11 @@ def _with_coloured_walls(shading: Shading, walls: Bools, dark: bool) -> _Reading
         shuts = len(fuller.openings) < len(plain.maze.openings) <= 2
         too_thick = masks.width_of(parts.mask(extra)) > 2 * plain.maze.wall_width + 1
         too_thick |= fuller.wall_width > 1.4 * plain.maze.wall_width + 1  # it fills dead ends
+        runs_down_corridors = fuller.even < plain.maze.even - 0.2
         completes = (
             fuller.connected + fuller.enclosed > plain.maze.connected + plain.maze.enclosed + 0.1
         )
-        if cuts_off or ((shuts or too_thick) and not completes):
+        if cuts_off or ((shuts or too_thick or runs_down_corridors) and not completes):
             return plain
     return _Reading(shading._replace(coloured=shading.coloured & ~more), more, fuller, dark)
 
@@ -203,11 +193,13 @@ def _completed(reading: _Reading, pixels: Pixels, hints: Hints) -> Interpretatio
 
 def _markers(maze: Maze, shading: Shading, pixels: Pixels) -> list[Marker]:
     coloured, smallest, largest = shading.coloured, maze.corridor / 7, _largest_marker(maze)
-    if shading.is_exact:
-        return merged(coloured_blobs(pixels, coloured, smallest, largest, by_shade=True))
-    coloured = without_fringes(coloured, maze.walls, min(2, int(maze.corridor / 5)))
-    blobs = coloured_blobs(pixels, coloured, smallest, largest)
-    if tones.chroma(shading.tones.floor) > 60:  # such as grass
+    if not (exact := shading.is_exact):
+        coloured = without_fringes(coloured, maze.walls, min(2, int(maze.corridor / 5)))
+    blobs = coloured_blobs(pixels, coloured, smallest, largest, by_shade=exact)
+    if not blobs and (dots := swellings(coloured, maze.corridor)).any():
+        blobs = coloured_blobs(pixels, dots, smallest, largest)
+        blobs = blobs if len(blobs) == 2 else []
+    if not exact and tones.chroma(shading.tones.floor) > 60:  # such as grass
         blobs = [blob for blob in blobs if blob.colour != colour_name(shading.tones.floor)]
     return merged(blobs)
 
@@ -224,7 +216,10 @@ def _with_walls(maze: Maze, walls: Bools) -> Maze:
     if np.array_equal(walls, maze.walls):
         return maze
     again = find_maze(walls)
-    return again if again and again.is_maze else replace(maze, walls=walls)
+    if again and again.is_maze:
+        return again
+    is_cut_up = again and again.connected < maze.connected - 0.2  # ruling was taken for walls
+    return maze if is_cut_up else replace(maze, walls=walls)
 
 
 def _without_arrows(maze: Maze) -> tuple[Maze, list[Marker]]:
@@ -235,17 +230,19 @@ def _without_arrows(maze: Maze) -> tuple[Maze, list[Marker]]:
 
 
 def _with_symbols(maze: Maze) -> tuple[Maze, list[Marker]]:
-    """Dots and letters can mark ends. A bit of wall that stands free is as thin as the rest."""
-    parts, small = symbols(maze.walls, min(_largest_symbol(maze), 0.9 * maze.corridor))
+    """Dots, letters and words can mark ends. A bit of wall that stands free is as thin as any."""
+    parts, small = symbols(maze.walls, min(_largest_symbol(maze), 0.95 * maze.corridor))
     for number in np.flatnonzero(~small & (parts.sizes < 1.3 * maze.corridor))[:50].tolist():
         piece = parts.window(number)[1]
         small[number] = is_ring(piece) or is_dot(piece)
     narrowest = (parts.boxes[:, 2:] - parts.boxes[:, :2]).min(1)
     broad = narrowest > max(maze.wall_width + 2, maze.corridor / 5)
     drawn = np.flatnonzero(small & broad & (parts.sizes > 1.8 * maze.wall_width + 1))
-    if not 0 < len(drawn) <= 2:
+    if not 0 < len(drawn) <= _MOST_LETTERS:
         return maze, []
     signs = [marker_of(parts, number) for number in drawn.tolist()]
+    if len(signs) > 2 and (maze.openings or len(signs := words(signs)) != 2):
+        return maze, []
     return _with_walls(maze, maze.walls & ~parts.mask(drawn)), signs
 
 
@@ -285,70 +282,3 @@ def _is_beyond_doubt(found: Interpretation, hints: Hints) -> bool:
         return False
     lead = 1.5 if found.ends.chosen and maze.connected > _WHOLE else 2
     return maze.connected * maze.corridor > lead * maze.wall_width and maze.length > 20
-
-
-def as_obstacles(pixels: Pixels, hints: Hints) -> Interpretation:
-    """Whatever is dark or strongly coloured is in the way, but for markers."""
-    if hints.threshold is None:
-        blocked = tones.obstacles(pixels, bool(hints.invert))
-    else:
-        blocked = (tones.grey_of(pixels) < hints.threshold) != bool(hints.invert)
-    found = without_markers(pixels, blocked, hints)
-    tiled = (
-        with_seams_closed(found.blocked, found.blocked, pixels) if hints.threshold is None else None
-    )
-    return found if tiled is None else found._replace(blocked=tiled)
-
-
-def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretation:
-    """Among obstacles, a marker is a small blob whose colour nothing else has."""
-    vivid = blocked & (tones.chroma(pixels) > 60)
-    lone = _lone_blobs(pixels, vivid)
-    pair, why = _pair_among(lone, blocked, _without_coloured_walls(pixels, blocked, vivid))
-    used = [m for m in lone if any(math.dist(m.centre, end) <= m.size / 2 for end in hints.ends)]
-    used += pair if len(hints.ends) < 2 else []
-    for marker in used:
-        left, top = (max(0, int(x - marker.size) - 2) for x in marker.centre)
-        window = np.s_[top : top + 2 * int(marker.size) + 5, left : left + 2 * int(marker.size) + 5]
-        rim = masks.grown(vivid[window]) & (tones.chroma(pixels[window]) > 15)
-        blocked = blocked.copy()
-        blocked[window] &= ~rim
-    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in pair)
-    return Interpretation(blocked, Ends(in_order(places), places, why))
-
-
-def _without_coloured_walls(pixels: Pixels, blocked: Bools, vivid: Bools) -> Bools:
-    """The vivid pixels, less those of the one colour that nearly everything is drawn in."""
-    colours = colour_numbers(pixels, vivid) if vivid.any() else np.full(vivid.shape, -1)
-    usual = colours == np.bincount(colours[vivid], minlength=1).argmax()
-    return vivid & ~usual if np.count_nonzero(usual) > 0.8 * np.count_nonzero(blocked) else vivid
-
-
-def _pair_among(lone: list[Marker], blocked: Bools, vivid: Bools) -> tuple[list[Marker], str]:
-    """The two markers that are ends, if any. Among obstacles of many colours, none is."""
-    coloured = int(np.count_nonzero(vivid))
-    pair = [marker for marker in lone if marker.colour in ("green", "red")]
-    if len(pair) == 2 and sum(marker.area for marker in pair) > 0.8 * coloured:
-        return pair, "one marker is green and one is red"
-    if len(lone) == 2 and np.count_nonzero(blocked) > 5 * coloured:
-        small, large = sorted(marker.area for marker in lone)
-        if large < 2 * small and small + large > 0.95 * coloured:
-            return lone, "two like markers are all its colour"
-    return [], "it does not look like a maze"
-
-
-def _lone_blobs(pixels: Pixels, vivid: Bools) -> list[Marker]:
-    blobs = coloured_blobs(pixels, vivid, 1, math.inf)
-    main = [
-        blob
-        for blob in blobs
-        if blob.area > 0.03 * max(b.area for b in blobs if b.colour == blob.colour)
-    ]
-    colours = [blob.colour for blob in main]
-    return [
-        blob
-        for blob in main
-        if colours.count(blob.colour) == 1
-        and blob.size <= max(3, max(vivid.shape) / 12)
-        and blob.area > blob.size**2 / 3
-    ]

@@ -37,7 +37,7 @@ def coloured_blobs(
     if not coloured.any():
         return []
     found = []
-    for name, of_this_colour in (_shades if by_shade else _hues)(pixels, coloured):
+    for name, of_this_colour in (shades if by_shade else _hues)(pixels, coloured):
         parts = masks.pieces(of_this_colour)
         blobs = np.flatnonzero((parts.areas >= smallest**2) & (parts.sizes <= largest))
         # A tint or a drawn line that walls or noise have cut up leaves crumbs of its own colour.
@@ -55,7 +55,7 @@ def _hues(pixels: Pixels, coloured: Bools) -> Iterator[tuple[str, Bools]]:
         yield _COLOURS[number], numbers == number
 
 
-def _shades(pixels: Pixels, coloured: Bools) -> Iterator[tuple[str, Bools]]:
+def shades(pixels: Pixels, coloured: Bools) -> Iterator[tuple[str, Bools]]:
     left = coloured.copy()
     while left.any():
         shade, same = pixels.reshape(-1, 3)[left.argmax()], left.copy()
@@ -67,7 +67,7 @@ def _shades(pixels: Pixels, coloured: Bools) -> Iterator[tuple[str, Bools]]:
 def without_lone_dots(pixels: Pixels, coloured: Bools) -> Bools:
     """Among flat colours, one that makes a single dot is a marker, whatever it touches."""
     kept = coloured.copy()
-    for _, shade in _shades(pixels, coloured):
+    for _, shade in shades(pixels, coloured):
         parts = masks.pieces(shade)
         if len(parts.areas) == 1 and is_dot(parts.window(0)[1]):
             kept &= ~shade
@@ -80,6 +80,13 @@ def without_fringes(coloured: Bools, walls: Bools, width: int) -> Bools:
         return coloured
     parts = masks.pieces(coloured)
     return parts.mask(parts.count_in(~masks.grown(walls, width)) > parts.areas / 5)
+
+
+def swellings(coloured: Bools, corridor: float) -> Bools:
+    """Where a thin line is twice as broad as usual, as at the dots that end a drawn solution."""
+    if (width := masks.width_of(coloured)) > corridor / 3:
+        return np.zeros_like(coloured)
+    return masks.grown(masks.shrunk(coloured, max(1, round(width))), max(1, round(width)))
 
 
 def marker_of(parts: masks.Pieces, number: int, colour: str = "") -> Marker:
@@ -117,6 +124,20 @@ def _is_part_of(small: Marker, large: Marker) -> bool:
     apart = np.abs(np.subtract(small.centre, large.centre)).max()
     is_lettering = small.colour == large.colour and large.area < 0.6 * large.size**2
     return bool(apart <= (small.size + large.size) / 2 + large.size * (1 if is_lettering else 0.25))
+
+
+def words(letters: list[Marker]) -> list[Marker]:
+    """One marker for each row of letters that stand close together."""
+    rows: list[list[Marker]] = []
+    for letter in sorted(letters):
+        for row in rows:
+            across, down = np.abs(np.subtract(letter.centre, row[-1].centre))
+            if across < 2.2 * letter.size and down < letter.size / 2:
+                row.append(letter)
+                break
+        else:
+            rows.append([letter])
+    return [row[len(row) // 2]._replace(name="the word" * (len(row) > 1)) for row in rows]
 
 
 def symbols(walls: Bools, largest: float) -> tuple[masks.Pieces, np.ndarray]:

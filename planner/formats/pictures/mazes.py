@@ -210,7 +210,7 @@ def _own_walls(walls: Bools) -> tuple[Bools, float, float]:
     parts = masks.pieces(walls)
     sides = parts.count_in(masks.beside(~walls))
     candidates = np.argsort(-sides)[:8].tolist()
-    frames = [number for number in candidates if _is_frame(parts, number, sides)]
+    frames = [n for n in candidates if _is_frame(parts, n, sides) or _is_border(parts, n, sides)]
     sides[frames] = 0
     chosen = np.zeros(len(sides), bool)
     chosen[sides.argmax()] = True
@@ -246,6 +246,18 @@ def _is_frame(parts: Pieces, number: int, sides: Any) -> bool:
         and parts.sizes[within].max(initial=0) > 0.25 * max(ring.shape)
         and sides[within].sum() > 0.3 * outline.length
     )
+
+
+def _is_border(parts: Pieces, number: int, sides: Any) -> bool:
+    """A line along three edges of the page, as a careless crop leaves of a frame."""
+    piece = parts.window(number)[1]
+    if piece.shape != parts.labels.shape or sides.sum() < 2 * sides[number]:
+        return False
+    depth = int(2 * parts.areas[number] / sides[number]) + 1
+    middles = [view[:depth, depth:-depth] for view in (piece, piece[::-1], piece.T, piece.T[::-1])]
+    alone = np.isin(parts.labels[masks.edge_of(piece.shape)], [0, number + 1]).all()
+    grows_inwards = piece[depth:-depth, depth:-depth].any()
+    return bool(alone and not grows_inwards and sum(side.any() for side in middles) == 3)
 
 
 def _belonging(

@@ -14,7 +14,8 @@ from planner.formats.pictures import grid_maps, masks
 from planner.formats.pictures.decoding import decode
 from planner.formats.pictures.ends import Ends, Place
 from planner.formats.pictures.fences import fences
-from planner.formats.pictures.interpretation import Hints, Interpretation, interpret
+from planner.formats.pictures.findings import Hints, Interpretation
+from planner.formats.pictures.interpretation import interpret
 from planner.formats.pictures.text_mazes import read_text_maze, text_of_maze
 from planner.geometry.predicates import XY, Floats, norm
 from planner.geometry.shapes import Shape

@@ -13,7 +13,7 @@ from planner.geometry.predicates import Floats, Ints
 from planner.scene.picture import Pixels
 
 _EDGE = 40  # grey levels between neighbours
-_FEWEST_TILES = 40
+_FEWEST_TILES = 20
 _SMALLEST_TILE = 5  # pixels
 
 
@@ -41,7 +41,7 @@ def unruled(pixels: Pixels) -> Pixels:
     columns, rows = _axis(boxes[:, 0], boxes[:, 2]), _axis(boxes[:, 1], boxes[:, 3])
     if not (columns and rows):
         return pixels
-    shade = float(np.median(masks.value_at(grey, (boxes[:, :2] + boxes[:, 2:]) / 2)))
+    shade = int(np.bincount(masks.value_at(grey, (boxes[:, :2] + boxes[:, 2:]) / 2)).argmax())
     if not (_is_ruled(grey, columns, rows, shade) and _is_ruled(grey.T, rows, columns, shade)):
         return pixels
     return pixels[rows.sources(grey.shape[0])][:, columns.sources(grey.shape[1])]
@@ -67,7 +67,7 @@ def _axis(begins: Ints, ends: Ints) -> _Axis | None:
     """None unless the tiles are evenly spaced, with only a narrow line between them."""
     middles, side = np.sort((begins + ends) / 2), float(np.median(ends - begins))
     gaps = np.diff(middles)
-    if np.count_nonzero(gaps > side / 2) < 4:
+    if np.count_nonzero(gaps > side / 2) < 3:
         return None
     pitch = np.median(gaps[gaps > side / 2])
     numbers = np.append(0, np.cumsum(np.round(gaps / pitch)))
@@ -78,7 +78,7 @@ def _axis(begins: Ints, ends: Ints) -> _Axis | None:
     return _Axis(first + pitch * np.arange(numbers[-1] + 1), float(pitch), side)
 
 
-def _is_ruled(grey: Ints, columns: _Axis, rows: _Axis, shade: float) -> bool:
+def _is_ruled(grey: Ints, columns: _Axis, rows: _Axis, shade: int) -> bool:
     """Whether as much ink lies between every two tiles of that shade that are side by side."""
     ink, middles = np.abs(grey[rows.centres.astype(int)] - shade), columns.centres.astype(int)
     is_a_tile = ink[:, middles] < _EDGE / 2

@@ -16,13 +16,9 @@ import shapely
 
 from planner.errors import InputError
 from planner.formats.pictures import masks, svg_tree, tones
-from planner.formats.pictures.interpretation import (
-    Hints,
-    Interpretation,
-    as_maze,
-    as_obstacles,
-    without_markers,
-)
+from planner.formats.pictures.findings import Hints, Interpretation
+from planner.formats.pictures.interpretation import as_maze
+from planner.formats.pictures.scatter import as_obstacles, without_markers
 from planner.formats.pictures.svg_paints import (
     Paint,
     Painting,

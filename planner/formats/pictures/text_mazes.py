@@ -11,7 +11,7 @@ from planner.errors import InputError
 from planner.formats.pictures import masks
 from planner.formats.pictures.decoding import MAX_PIXELS
 from planner.formats.pictures.ends import Ends, Place, find_ends
-from planner.formats.pictures.interpretation import Hints, Interpretation
+from planner.formats.pictures.findings import Hints, Interpretation
 from planner.formats.pictures.markers import Marker
 from planner.formats.pictures.mazes import find_maze
 from planner.geometry.predicates import Bools

@@ -77,8 +77,7 @@ class Shading(NamedTuple):
 
     @property
     def is_exact(self) -> bool:
-        """Whether it is drawn in flat colours, with no smoothing or noise to make flaws."""
-        return Image.fromarray(self.pixels).getcolors(8) is not None
+        return is_flat(self.pixels)
 
     def walls(self, level: float = USUAL_LEVEL) -> Bools:
         return (self.along > level) & ~self.coloured
@@ -92,6 +91,11 @@ class Shading(NamedTuple):
         lines = np.zeros(self.along.shape, bool)
         lines[differs] = (along > _FAINT_LEVEL) & ~coloured
         return lines
+
+
+def is_flat(pixels: Pixels) -> bool:
+    """Whether it is drawn in a few flat colours, with no smoothing or noise to make flaws."""
+    return Image.fromarray(pixels).getcolors(8) is not None
 
 
 def _any_channel(flags: Bools) -> Bools:

@@ -1,0 +1,116 @@
+"""Reading a picture that is not of a maze: scattered obstacles, and perhaps two markers."""
+
+import math
+
+import numpy as np
+
+from planner.formats.pictures import masks, tones
+from planner.formats.pictures.ends import Ends, Place, in_order
+from planner.formats.pictures.findings import Hints, Interpretation
+from planner.formats.pictures.markers import (
+    Marker,
+    colour_numbers,
+    coloured_blobs,
+    is_dot,
+    marker_of,
+    shades,
+)
+from planner.formats.pictures.mending import with_seams_closed
+from planner.geometry.predicates import Bools
+from planner.scene.picture import Pixels
+
+
+def as_obstacles(pixels: Pixels, hints: Hints) -> Interpretation:
+    """Whatever is dark or strongly coloured is in the way, but for markers."""
+    if hints.invert is None and hints.threshold is None and (board := _as_board(pixels)):
+        return board
+    if hints.threshold is None:
+        blocked = tones.obstacles(pixels, bool(hints.invert))
+    else:
+        blocked = (tones.grey_of(pixels) < hints.threshold) != bool(hints.invert)
+    found = without_markers(pixels, blocked, hints)
+    tiled = (
+        with_seams_closed(found.blocked, found.blocked, pixels) if hints.threshold is None else None
+    )
+    return found if tiled is None else found._replace(blocked=tiled)
+
+
+def _as_board(pixels: Pixels) -> Interpretation | None:
+    """In flat colours, a green tile and a red one are the ends if a drawn solution joins them.
+
+    The other colours then show the search, and only what is dark is in the way.
+    """
+    if not tones.is_flat(pixels):
+        return None
+    vivid = tones.chroma(pixels) > 60
+    tiles, trails = [], []
+    for colour, shade in shades(pixels, vivid):
+        parts = masks.pieces(shade)
+        if len(parts.areas) == 1 and is_dot(parts.window(0)[1]):
+            tiles.append((marker_of(parts, 0, colour), masks.grown(shade)))
+        elif len(parts.areas) == 1:
+            trails.append(shade)
+    if sorted(marker.colour for marker, _ in tiles) != ["green", "red"]:
+        return None
+    if not any(all((trail & rim).any() for _, rim in tiles) for trail in trails):
+        return None
+    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker, _ in tiles)
+    ends = Ends(in_order(places), places, "one marker is green and one is red")
+    blocked = ~vivid & (tones.grey_of(pixels) < 128)
+    return Interpretation(blocked, ends) if 0.1 < blocked.mean() < 0.6 else None
+
+
+def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretation:
+    """Among obstacles, a marker is a small blob whose colour nothing else has."""
+    vivid = blocked & (tones.chroma(pixels) > 60)
+    lone = _lone_blobs(pixels, vivid)
+    pair, why = _pair_among(lone, blocked, _without_coloured_walls(pixels, blocked, vivid))
+    used = [m for m in lone if any(math.dist(m.centre, end) <= m.size / 2 for end in hints.ends)]
+    used += pair if len(hints.ends) < 2 else []
+    for marker in used:
+        left, top = (max(0, int(x - marker.size) - 2) for x in marker.centre)
+        window = np.s_[top : top + 2 * int(marker.size) + 5, left : left + 2 * int(marker.size) + 5]
+        rim = masks.grown(vivid[window]) & (tones.chroma(pixels[window]) > 15)
+        blocked = blocked.copy()
+        blocked[window] &= ~rim
+    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in pair)
+    return Interpretation(blocked, Ends(in_order(places), places, why))
+
+
+def _without_coloured_walls(pixels: Pixels, blocked: Bools, vivid: Bools) -> Bools:
+    """The vivid pixels, less those of the one colour that nearly everything is drawn in."""
+    colours = colour_numbers(pixels, vivid) if vivid.any() else np.full(vivid.shape, -1)
+    usual = colours == np.bincount(colours[vivid], minlength=1).argmax()
+    return vivid & ~usual if np.count_nonzero(usual) > 0.8 * np.count_nonzero(blocked) else vivid
+
+
+def _pair_among(lone: list[Marker], blocked: Bools, vivid: Bools) -> tuple[list[Marker], str]:
+    """The two markers that are ends, if any. Among obstacles of many colours, none is."""
+    coloured = int(np.count_nonzero(vivid))
+    pair = [marker for marker in lone if marker.colour in ("green", "red")]
+    if len(pair) == 2 and sum(marker.area for marker in pair) > 0.8 * coloured:
+        return pair, "one marker is green and one is red"
+    if len(lone) == 2 and np.count_nonzero(blocked) > 5 * coloured:
+        small, large = sorted(marker.area for marker in lone)
+        if large < 2 * small and small + large > 0.95 * coloured:
+            return lone, "two like markers are all its colour"
+    return [], "it does not look like a maze"
+
+
+def _lone_blobs(pixels: Pixels, vivid: Bools) -> list[Marker]:
+    blobs = coloured_blobs(pixels, vivid, 1, math.inf)
+    main = [
+        blob
+        for blob in blobs
+        if blob.area > 0.03 * max(b.area for b in blobs if b.colour == blob.colour)
+    ]
+    colours, page = [blob.colour for blob in main], max(vivid.shape)
+    # On a small board, two like tiles are large for markers.
+    are_twins = len(main) == 2 and abs(main[0].area / main[1].area - 1) < 0.1
+    return [
+        blob
+        for blob in main
+        if colours.count(blob.colour) == 1
+        and blob.size <= max(3, page / (6 if are_twins else 12))
+        and blob.area > blob.size**2 / 3
+    ]
