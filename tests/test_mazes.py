@@ -473,3 +473,21 @@ def test_a_small_board_of_tiles_runs_from_green_to_red(trail):
     true = planner.solve(planner.Scene(walls, (25, 25), (375, 225)))
     path = planner.solve(planner.loads(encoded(picture)))
     assert path.to_shapely().hausdorff_distance(true.to_shapely()) < 3
+
+
+def test_a_bright_solution_on_a_dim_maze_is_not_taken_for_its_floor():
+    plan = Plan(1, doors=False, margin=2)
+    picture = plan.picture("blue", "black", 12, solution("yellow", 2))
+    plan.dot(ImageDraw.Draw(picture), plan.first, "lime", 0.22)
+    plan.dot(ImageDraw.Draw(picture), plan.last, "red", 0.22)
+    plan.check(planner.loads(encoded(picture)))
+
+
+def test_a_coloured_wall_close_to_a_marker_stays():
+    picture = Image.new("RGB", (700, 500), "white")
+    pen = ImageDraw.Draw(picture)
+    ring = [(100, 50), (600, 50), (600, 450), (100, 450), (100, 350), (400, 350), (400, 150)]
+    pen.polygon([*ring, (100, 150)], None, "red", 6)
+    pen.ellipse((138, 116, 162, 140), "green")
+    pen.ellipse((138, 360, 162, 384), "blue")
+    assert planner.solve(planner.loads(encoded(picture))).length == pytest.approx(712, abs=10)

@@ -34,7 +34,7 @@ from planner.formats.pictures.mazes import Maze, find_maze
 from planner.formats.pictures.mending import joined_tiles, mended
 from planner.formats.pictures.ruling import unruled
 from planner.formats.pictures.scatter import as_obstacles
-from planner.formats.pictures.tones import Shading
+from planner.formats.pictures.tones import Shading, Tones
 from planner.geometry.predicates import Bools
 from planner.scene.picture import Pixels
 
@@ -63,6 +63,22 @@ def as_maze(pixels: Pixels, hints: Hints) -> Interpretation | None:
     """None if the picture is not of a maze."""
     if (pair := tones.tones_of(pixels)) is None:
         return None
+    found = _in_tones(pixels, pair, hints)
+    if hints.threshold is not None or (found and _is_settled(found, hints)):
+        return found
+    if (broadest := tones.broadest_tones(pixels)) and not np.array_equal(broadest, pair):
+        other = _in_tones(pixels, broadest, hints)
+        if other and other.ends.chosen and other.maze and other.maze.connected > 0.75:
+            return other
+    return found
+
+
+def _is_settled(found: Interpretation, hints: Hints) -> bool:
+    on_the_floor = [not masks.value_at(found.blocked, end) for end in hints.ends]
+    return bool(found.ends.chosen) or (len(on_the_floor) > 1 and all(on_the_floor))
+
+
+def _in_tones(pixels: Pixels, pair: Tones, hints: Hints) -> Interpretation | None:
     shading, scored = tones.shading_of(pixels, pair), []
     for dark in _polarities(shading, hints):
         if found := _best_reading(shading if dark else shading.swapped, dark, hints):
@@ -265,7 +281,7 @@ def _plausibility(found: Interpretation, dark: bool, hints: Hints) -> float:
         return 0
     slimness = float(np.clip(math.log2(maze.corridor / maze.wall_width), -2.5, 2.5))
     on_the_floor = [not masks.value_at(found.blocked, end) for end in hints.ends]
-    has_ends = bool(found.ends.chosen) or (len(on_the_floor) > 1 and all(on_the_floor))
+    has_ends = _is_settled(found, hints)
     outside = [not masks.value_at(maze.inside, end) for end in hints.ends]
     if any(outside) and maze.prominence < 0.5:  # one building among others
         return 0

@@ -37,7 +37,7 @@ def coloured_blobs(
     if not coloured.any():
         return []
     found = []
-    for name, of_this_colour in (shades if by_shade else _hues)(pixels, coloured):
+    for name, of_this_colour in (shades if by_shade else hues)(pixels, coloured):
         parts = masks.pieces(of_this_colour)
         blobs = np.flatnonzero((parts.areas >= smallest**2) & (parts.sizes <= largest))
         # A tint or a drawn line that walls or noise have cut up leaves crumbs of its own colour.
@@ -49,7 +49,7 @@ def coloured_blobs(
     return found
 
 
-def _hues(pixels: Pixels, coloured: Bools) -> Iterator[tuple[str, Bools]]:
+def hues(pixels: Pixels, coloured: Bools) -> Iterator[tuple[str, Bools]]:
     numbers = colour_numbers(pixels, coloured)
     for number in np.unique(numbers[coloured]):
         yield _COLOURS[number], numbers == number

@@ -59,7 +59,7 @@ def _tiles(grey: Ints) -> Ints | None:
     if np.count_nonzero(square) < _FEWEST_TILES:
         return None
     usual = np.median(parts.sizes[square])
-    alike = square & (np.abs(parts.sizes - usual) <= 1 + usual / 10)
+    alike = square & (np.abs(parts.sizes - usual) <= 1 + usual / 6)
     return parts.boxes[alike] if np.count_nonzero(alike) >= _FEWEST_TILES else None
 
 

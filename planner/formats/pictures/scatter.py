@@ -11,6 +11,7 @@ from planner.formats.pictures.markers import (
     Marker,
     colour_numbers,
     coloured_blobs,
+    hues,
     is_dot,
     marker_of,
     shades,
@@ -68,13 +69,20 @@ def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretat
     used = [m for m in lone if any(math.dist(m.centre, end) <= m.size / 2 for end in hints.ends)]
     used += pair if len(hints.ends) < 2 else []
     for marker in used:
-        left, top = (max(0, int(x - marker.size) - 2) for x in marker.centre)
-        window = np.s_[top : top + 2 * int(marker.size) + 5, left : left + 2 * int(marker.size) + 5]
-        rim = masks.grown(vivid[window]) & (tones.chroma(pixels[window]) > 15)
-        blocked = blocked.copy()
-        blocked[window] &= ~rim
+        blocked = _without(marker, pixels, vivid, blocked)
     places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in pair)
     return Interpretation(blocked, Ends(in_order(places), places, why))
+
+
+def _without(marker: Marker, pixels: Pixels, vivid: Bools, blocked: Bools) -> Bools:
+    """A marker goes with its blurred rim. A wall of another colour beside it stays."""
+    left, top = (max(0, int(x - marker.size) - 2) for x in marker.centre)
+    window = np.s_[top : top + 2 * int(marker.size) + 5, left : left + 2 * int(marker.size) + 5]
+    own = next(mask for name, mask in hues(pixels[window], vivid[window]) if name == marker.colour)
+    rim = masks.grown(own) & ~vivid[window] & (tones.chroma(pixels[window]) > 15)
+    blocked = blocked.copy()
+    blocked[window] &= ~(own | rim)
+    return blocked
 
 
 def _without_coloured_walls(pixels: Pixels, blocked: Bools, vivid: Bools) -> Bools:
@@ -104,13 +112,8 @@ def _lone_blobs(pixels: Pixels, vivid: Bools) -> list[Marker]:
         for blob in blobs
         if blob.area > 0.03 * max(b.area for b in blobs if b.colour == blob.colour)
     ]
-    colours, page = [blob.colour for blob in main], max(vivid.shape)
+    colours = [blob.colour for blob in main]
+    lone = [b for b in main if colours.count(b.colour) == 1 and b.area > b.size**2 / 3]
     # On a small board, two like tiles are large for markers.
-    are_twins = len(main) == 2 and abs(main[0].area / main[1].area - 1) < 0.1
-    return [
-        blob
-        for blob in main
-        if colours.count(blob.colour) == 1
-        and blob.size <= max(3, page / (6 if are_twins else 12))
-        and blob.area > blob.size**2 / 3
-    ]
+    are_twins = len(lone) == 2 and abs(lone[0].area / lone[1].area - 1) < 0.2
+    return [b for b in lone if b.size <= max(3, max(vivid.shape) / (6 if are_twins else 12))]

@@ -23,6 +23,7 @@ _ASIDE = 0.13  # of the distance between the tones
 _LEAST_ASIDE = 38  # JPEG smears colours by nearly this much
 _LUMINANCE = np.array([0.299, 0.587, 0.114], np.float32)
 _SAMPLES = 20_000
+_FEW_COLOURS = 8
 _NOISY = 4  # grey levels between neighbours
 
 
@@ -95,7 +96,7 @@ class Shading(NamedTuple):
 
 def is_flat(pixels: Pixels) -> bool:
     """Whether it is drawn in a few flat colours, with no smoothing or noise to make flaws."""
-    return Image.fromarray(pixels).getcolors(8) is not None
+    return Image.fromarray(pixels).getcolors(_FEW_COLOURS) is not None
 
 
 def _any_channel(flags: Bools) -> Bools:
@@ -143,6 +144,15 @@ def tones_of(pixels: Pixels) -> Tones | None:
     weights = np.ptp(shades, axis=1).astype(float) ** 2
     tones = Tones(_commonest(dark, weights), _commonest(light, weights))
     return tones if tones.contrast > 12 else None
+
+
+def broadest_tones(pixels: Pixels) -> Tones | None:
+    """The two flat colours that cover the most. A bright line can outweigh them at the edges."""
+    counted = sorted(Image.fromarray(pixels).getcolors(_FEW_COLOURS) or [])
+    if len(counted) < 3:
+        return None
+    pair = [np.array(colour, float) for _, colour in counted[-2:]]
+    return Tones(*sorted(pair, key=lambda colour: colour @ _LUMINANCE))
 
 
 def _commonest(colours: Pixels, weights: Floats) -> Floats:
