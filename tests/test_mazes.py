@@ -345,6 +345,8 @@ def test_in_a_photograph_what_is_only_partly_walled_in_has_no_ends():
     clutter = replace(maze, enclosed=0.82)
     assert find_ends(maze, [], in_a_photograph=True).chosen == find_ends(clutter, []).chosen != ()
     assert not find_ends(clutter, [], in_a_photograph=True).chosen
+    small = replace(maze, corridor=maze.corridor * math.sqrt(maze.length / 25))
+    assert "does not stand out" in find_ends(small, [], in_a_photograph=True).why
 
 
 def test_two_like_dots_are_the_ends_among_walls_of_a_third_colour():

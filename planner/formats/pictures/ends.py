@@ -12,7 +12,9 @@ from planner.formats.pictures.markers import Marker
 from planner.formats.pictures.mazes import Maze
 from planner.geometry.predicates import XY
 
-_WALLED_IN = 0.85  # of its outline; the clutter in a photograph can pass for a maze with less
+# With less than these, the clutter in a photograph can pass for a maze.
+_WALLED_IN = 0.85  # of its outline
+_LONG_ENOUGH = 30  # corridor widths
 
 
 class Place(NamedTuple):
@@ -50,7 +52,7 @@ def find_ends(maze: Maze, markers: Sequence[Marker], in_a_photograph: bool = Fal
     greens, reds = ([p for p in marked if p.colour == colour] for colour in ("green", "red"))
     if len(greens) == len(reds) == 1:
         return settled([*greens, *reds], "one marker is green and one is red")
-    if in_a_photograph and maze.enclosed < _WALLED_IN:
+    if in_a_photograph and (maze.enclosed < _WALLED_IN or maze.length < _LONG_ENOUGH):
         return unsettled("the maze does not stand out from what else the photograph shows")
     if len(marked) == 2:
         if _has_a_way_round(maze):
@@ -59,6 +61,8 @@ def find_ends(maze: Maze, markers: Sequence[Marker], in_a_photograph: bool = Fal
             return unsettled("it has two markers, and two openings elsewhere")
         if marked[0].colour == marked[1].colour and _is_trivial(maze, *marked):
             return unsettled("its two markers are side by side, so they are likely one mark")
+        if in_a_photograph and _are_in_sight(maze, *marked):
+            return unsettled("no wall parts its two markers, so they are likely clutter")
         return settled(marked, "it has two markers")
     if len(doors) == 2:
         elsewhere = {m.colour for m in markers if not _is_by_a_door(m, doors, maze)}

@@ -161,6 +161,8 @@ def _with_coloured_walls(shading: Shading, walls: Bools, dark: bool) -> _Reading
     attached &= ~is_blob
     if not (extra := attached & (parts.sizes > longest_marker)).any():
         return plain
+    # Where the walls' colour changes by degrees, short stretches of them are coloured too.
+    extra |= attached & (parts.areas < 1.5 * parts.sizes * masks.width_of(parts.mask(extra)))
     more = walls | parts.mask(extra)
     fuller = find_maze(more)
     if not (fuller and fuller.is_maze):

@@ -75,11 +75,12 @@ def without_lone_dots(pixels: Pixels, coloured: Bools) -> Bools:
 
 
 def without_fringes(coloured: Bools, walls: Bools, width: int) -> Bools:
-    """A lens or a JPEG leaves slivers of false colour along the walls. A marker stands out."""
+    """A lens or a JPEG leaves slivers of false colour along the walls. A marker has a body."""
     if not width or not coloured.any():
         return coloured
     parts = masks.pieces(coloured)
-    return parts.mask(parts.count_in(~masks.grown(walls, width)) > parts.areas / 5)
+    body = ~masks.grown(walls, width) | masks.shrunk(coloured)
+    return parts.mask(parts.count_in(body) > parts.areas / 5)
 
 
 def swellings(coloured: Bools, corridor: float) -> Bools:
