@@ -52,7 +52,7 @@ def test_turning_the_earth_or_the_trip_changes_no_length_and_no_path_crosses_lan
     moved = planner.Scene(turned(land, by), a + [by, 0], b + [by, 0], lonlat=True)
     assert [*others, outcome(planner.solve, moved)] == [
         length and pytest.approx(length, rel=1e-4)
-    ] * 4
+    ] * 5
     if length:
         path = planner.solve(scene)
         assert GEOD.line_length(*path.to_numpy().T) == pytest.approx(length, rel=1e-5)

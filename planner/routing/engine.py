@@ -85,7 +85,7 @@ class Engine:
         self._lock, self._idle = threading.RLock(), list[_Line]()
         small = len(self.mesh.region) <= _MOST_INTERPRETED and not self._index_tried
         self._patience = patience() if small else 0.0
-        self.has_labels, self._places = bool(len(self._index.hubs.first)), self.mesh.nodes["at"]
+        self.has_labels, self._places = self._index.has_labels, self.mesh.nodes["at"]
 
     def __getstate__(self) -> dict[str, Any]:
         kept = "mesh", "_memory", "_threads", "_index", "_index_tried", "_steps"
@@ -105,9 +105,9 @@ class Engine:
             if not self._index_tried:
                 self._patience, _ = 0, self._answer
                 self._index = run_jobs(build, [None])[0] or NO_INDEX
-                self._index_tried, self.has_labels = True, bool(len(self._index.hubs.first))
+                self._index_tried, self.has_labels = True, self._index.has_labels
                 self.progress("Indexing", 1)
-        return bool(len(self._index.hubs.first) or len(self._index.landmarks.lengths))
+        return self.has_labels or bool(len(self._index.landmarks.lengths))
 
     @cached_property
     def _listed(self) -> tuple[Any, Any]:

@@ -15,6 +15,7 @@ from planner.routing.compiling import (
     unsigned,
 )
 from planner.routing.index.building import Index
+from planner.routing.index.corner_labels import join
 from planner.routing.index.hub_labels import look_up, write_route
 from planner.routing.index.views import viewed_from
 from planner.routing.mesh import NONE, Mesh, Span, everywhere
@@ -62,8 +63,8 @@ def answer(
                 mesh, index, work, starts, finishes, origin, target, routed
             )
         else:
-            found.length, count = _by_search(
-                mesh, index, work, starts, finishes, origin, target, stop
+            found.length, count = _by_corners(
+                mesh, index, work, starts, finishes, origin, target, routed, stop
             )
         found.corners = _keep_the_bends(mesh, work.route, count, origin, target) if routed else 0
 
@@ -109,7 +110,7 @@ def _by_hubs(
 
 
 @inner
-def _by_search(
+def _by_corners(
     mesh: Mesh,
     index: Index,
     work: Workspace,
@@ -117,12 +118,15 @@ def _by_search(
     finishes: Records,
     origin: Point,
     target: Point,
+    routed: bool,
     stop: Bools,
 ) -> tuple[float, int]:
     onward, back = _pockets_of(mesh, finishes), _pockets_of(mesh, starts)
     ours, theirs = work.near_start, work.near_finish
     ours = ours[: tangents(mesh, index, work, starts, origin, onward, ours)]
     theirs = theirs[: tangents(mesh, index, work, finishes, target, back, theirs)]
+    if len(index.corners.labels):
+        return join(mesh, index.corners, index.landmarks, work, ours, theirs, routed)
     if not len(index.landmarks.lengths):
         choose_chord(mesh.barriers, work.chord[0], origin, target)
     return search(mesh, index.landmarks, work, ours, theirs, target, onward, stop)

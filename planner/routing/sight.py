@@ -52,6 +52,13 @@ def is_tangent(node: Records, angle: float) -> bool:
     return (angle >= STRAIGHT) | (angle <= node.width - STRAIGHT)
 
 
+@inline
+def taut_angles(node: Records, arriving: float) -> tuple[float, float]:
+    """Those at which a path can go on. Unless it wraps round the corner, it can be cut short."""
+    low = 0.0 if arriving >= STRAIGHT else arriving + STRAIGHT
+    return low, node.width if arriving <= node.width - STRAIGHT else arriving - STRAIGHT
+
+
 @inner
 def ray(frame: Frame, node: Records, angle: float) -> Point:
     """A point in the direction of an angle: the inverse of `angle_at`."""

@@ -22,14 +22,15 @@ from planner.routing.compiling import (
     unsigned,
 )
 from planner.routing.index.building import Index
+from planner.routing.index.corner_labels import reach_hubs
 from planner.routing.index.hub_labels import to_hub
 from planner.routing.mesh import NONE, Mesh, everywhere
 from planner.routing.point_location import locate
 from planner.routing.points import distance
 from planner.routing.queries import are_in_sight, tangents
 from planner.routing.sight import light_up
-from planner.routing.taut_search import explore, forget
-from planner.routing.workspace import Workspace
+from planner.routing.taut_search import explore
+from planner.routing.workspace import Workspace, forget
 
 _FILED = record(length="f8", hub="u4", target="u4")
 _ROOM = 8_000_000  # entries in the buckets of one part of the targets
@@ -83,7 +84,13 @@ def _hubs_of(mesh: Mesh, index: Index, work: Workspace, locations: Records, end:
     """Fill `work.near_start` with an end's hubs, or else its tangents, and count them."""
     hubs, seen, count = index.hubs, work.near_start, integer(0)
     if not len(hubs.first):
-        return tangents(mesh, index, work, locations, end, everywhere(), seen)
+        count = tangents(mesh, index, work, locations, end, everywhere(), seen)
+        if len(index.corners.labels):
+            count = reach_hubs(mesh, index.corners, work, seen[:count])
+            for i in range(count):
+                seen[i].node, seen[i].length = work.touched[i], work.visits[work.touched[i]].g
+            forget(work, count)
+        return count
     for location in locations:
         begin, last = hubs.first[location.triangle], hubs.first[location.triangle + 1]
         for i in range(integer(hubs.groups[begin].first), integer(hubs.groups[last].first)):
@@ -111,7 +118,7 @@ def fill_rows(
         near = work.near_start[: _hubs_of(mesh, index, work, starts, end)]
         for j in range(len(row)):
             row[j] = math.inf
-        if len(index.hubs.first):
+        if len(index.hubs.first) or len(index.corners.labels):
             for hub in near:
                 _read_bucket(buckets, integer(hub.node), hub.length, row)
         else:

@@ -13,8 +13,16 @@ from planner.routing.index.landmarks import Landmarks, aim, fetch_lengths, lower
 from planner.routing.index.tangent_graph import edges_between, fetch_edges
 from planner.routing.mesh import NONE, Mesh, Span
 from planner.routing.points import distance
-from planner.routing.sight import SLACK, STRAIGHT, UNKNOWN, angle_at, is_tangent, seen_from_node
-from planner.routing.workspace import Workspace, pop, push, reverse
+from planner.routing.sight import (
+    SLACK,
+    STRAIGHT,
+    UNKNOWN,
+    angle_at,
+    is_tangent,
+    seen_from_node,
+    taut_angles,
+)
+from planner.routing.workspace import Workspace, forget, pop, push, reverse
 
 
 @inner
@@ -119,9 +127,7 @@ def _taut_edges(
 ) -> tuple[int, int]:
     """Their run in the stored graph, or else in `work.near_node`."""
     arriving, width = work.visits[node].arriving, mesh.nodes[node].width
-    # Going on without wrapping round the corner could be cut short.
-    low = 0.0 if arriving >= STRAIGHT else arriving + STRAIGHT
-    high = width if arriving <= width - STRAIGHT else arriving - STRAIGHT
+    low, high = taut_angles(mesh.nodes[node], arriving)
     if len(landmarks.lengths):
         return edges_between(landmarks.graph, node, low - SLACK, high + SLACK)
     if low > high:
@@ -129,9 +135,3 @@ def _taut_edges(
     straight = arriving + 2 if high == width else arriving - 2
     straight = UNKNOWN if low == 0 and high == width else straight
     return 0, seen_from_node(mesh, work, node, low, high, straight, pockets, work.near_node)
-
-
-@inner
-def forget(work: Workspace, touched: int) -> None:
-    for node in work.touched[:touched]:
-        work.visits[node].g, work.queue.place[node] = math.inf, NONE

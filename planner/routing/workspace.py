@@ -88,6 +88,12 @@ def new_workspace(mesh: Mesh) -> Workspace:
 
 
 @inner
+def forget(work: Workspace, touched: int) -> None:
+    for node in work.touched[:touched]:
+        work.visits[node].g, work.queue.place[node] = np.inf, NONE
+
+
+@inner
 def reverse(route: Ints, begin: int, end: int) -> None:
     for i in range((end - begin) // 2):
         route[begin + i], route[end - 1 - i] = route[end - 1 - i], route[begin + i]

@@ -15,6 +15,7 @@ from planner.routing.compiling import (
     inner,
     integer,
     kernel,
+    prefetch,
     record,
     unsigned,
 )
@@ -24,7 +25,7 @@ from planner.routing.mesh import NONE
 from planner.routing.sight import STRAIGHT
 from planner.routing.workspace import Queue, new_queue, pop, push
 
-BLOCK = 16
+BLOCK = 64
 # Sums of the same steps in another order differ by less than this.
 _AS_SHORT = 1 + 1e-12
 
@@ -79,9 +80,19 @@ def new_labels(nodes: int, blocks: int) -> GrowingLabels:
 
 
 @inline
+def _fetch(growing: GrowingLabels, block: int) -> None:
+    for i in range(block * BLOCK, (block + 1) * BLOCK, 16):  # a line of the cache, or two
+        prefetch(growing.hub, i)
+        prefetch(growing.length, i)
+        prefetch(growing.length, i + 8)
+
+
+@inline
 def _is_covered(growing: GrowingLabels, to_hub: Floats, node: int, length: float) -> bool:
     block, left, length = node, growing.sizes[node], length * _AS_SHORT
     while left > 0:
+        if left > BLOCK:
+            _fetch(growing, integer(growing.next_block[block]))
         begin = unsigned(block * BLOCK)
         for i in range(begin, begin + unsigned(min(left, BLOCK))):
             if to_hub[growing.hub[i]] + growing.length[i] <= length:
