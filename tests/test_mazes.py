@@ -493,3 +493,14 @@ def test_a_coloured_wall_close_to_a_marker_stays():
     pen.ellipse((138, 116, 162, 140), "green")
     pen.ellipse((138, 360, 162, 384), "blue")
     assert planner.solve(planner.loads(encoded(picture))).length == pytest.approx(712, abs=10)
+
+
+@pytest.mark.parametrize(("count", "street"), [(5, 4), (8, 4), (8, 9)])
+def test_the_streets_between_square_blocks_stay_open(count, street):
+    pitch = 40 + street
+    picture = Image.new("RGB", (count * pitch + 40,) * 2, "white")
+    for x, y in 20 + pitch * np.array([*np.ndindex(count, count)]):
+        ImageDraw.Draw(picture).rectangle([x, y, x + 39, y + 39], "black")
+    middle = 20 + 2 * pitch - street / 2
+    ends = {"start": (middle, 5), "finish": (middle, picture.height - 5)}
+    assert len(planner.solve(planner.loads(encoded(picture), **ends)).points) == 2

@@ -15,6 +15,7 @@ from planner.scene.picture import Pixels
 _THIN = 3.5  # pixels; thicker walls are never smoothed away
 _PALE_LEVELS = LAX_LEVEL, 0.2
 _FEWEST_TILES = 40
+_THICKEST = 3  # tiles, in a wall
 _MOST_CUTS = 0.3  # if a larger share of the faint lines cuts the floor, they are only ruling
 
 
@@ -56,6 +57,10 @@ def with_seams_closed(walls: Bools, ink: Bools, pixels: Pixels) -> Bools | None:
         np.abs(pixels[tiles] - np.median(pixels[tiles], axis=0)).max(1) < 100
     )  # no marker
     joined = masks.shrunk(masks.grown(walls | tiles, seam), seam) | walls | tiles
+    if masks.width_of(joined & masks.grown(tiles, seam)) > _THICKEST * np.median(
+        parts.sizes[alike]
+    ):
+        return None  # blocks with streets between them
     return joined if len(masks.pieces(joined).areas) < 0.6 * np.count_nonzero(alike) else None
 
 

@@ -42,6 +42,8 @@ def unruled(pixels: Pixels) -> Pixels:
     if not (columns and rows):
         return pixels
     shade = int(np.bincount(masks.value_at(grey, (boxes[:, :2] + boxes[:, 2:]) / 2)).argmax())
+    if np.ptp(grey[np.ix_(rows.centres.astype(int), columns.centres.astype(int))]) < _EDGE:
+        return pixels  # blocks with streets between them, or ruled paper
     if not (_is_ruled(grey, columns, rows, shade) and _is_ruled(grey.T, rows, columns, shade)):
         return pixels
     return pixels[rows.sources(grey.shape[0])][:, columns.sources(grey.shape[1])]
@@ -73,7 +75,7 @@ def _axis(begins: Ints, ends: Ints) -> _Axis | None:
     numbers = np.append(0, np.cumsum(np.round(gaps / pitch)))
     pitch, first = np.polyfit(numbers, middles, 1)
     astray = np.abs(first + pitch * numbers - middles) > 1 + pitch / 12
-    if astray.mean() > 0.03 or pitch > 1.25 * side + 4:
+    if astray.mean() > 0.03 or pitch > 1.15 * side + 4:
         return None
     return _Axis(first + pitch * np.arange(numbers[-1] + 1), float(pitch), side)
 
