@@ -504,3 +504,10 @@ def test_the_streets_between_square_blocks_stay_open(count, street):
     middle = 20 + 2 * pitch - street / 2
     ends = {"start": (middle, 5), "finish": (middle, picture.height - 5)}
     assert len(planner.solve(planner.loads(encoded(picture), **ends)).points) == 2
+
+
+def test_a_picture_with_too_many_corners_is_refused_before_it_is_interpreted(monkeypatch):
+    monkeypatch.setattr("planner.formats.pictures.masks.MAX_VERTICES", 50)
+    monkeypatch.delattr("planner.formats.pictures.interpretation.as_maze")
+    with pytest.raises(planner.InputError, match="more corners than the limit"):
+        planner.loads(encoded(Plan(0).picture()))

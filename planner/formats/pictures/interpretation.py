@@ -55,6 +55,8 @@ class _Reading(NamedTuple):
 
 
 def interpret(pixels: Pixels, hints: Hints) -> Interpretation:
+    if (dark := tones.two_toned(pixels)) is not None:
+        masks.corners_of(dark.astype(np.int8))  # refuses too many before any slow work
     pixels = unruled(tones.denoised(pixels))
     return as_maze(pixels, hints) or as_obstacles(pixels, hints)
 

@@ -165,8 +165,8 @@ def outline(blocked: Bools) -> Any:
     return faces[blocked[y, x]]
 
 
-def _runs(padded: Any) -> Floats:
-    """The longest level edges that have the blocked squares on one and the same side."""
+def corners_of(padded: Any) -> tuple[Any, Bools]:
+    """Which side of each level edge is blocked, and where that changes. Refused past the limit."""
     side = np.diff(padded, axis=0)
     changes = side[:, 1:] != side[:, :-1]
     if np.count_nonzero(changes) > MAX_VERTICES:
@@ -174,6 +174,12 @@ def _runs(padded: Any) -> Floats:
             f"the walls have more corners than the limit of {MAX_VERTICES:,}; clean the picture "
             "of noise, or scale it down"
         )
+    return side, changes
+
+
+def _runs(padded: Any) -> Floats:
+    """The longest level edges that have the blocked squares on one and the same side."""
+    side, changes = corners_of(padded)
     y, x = np.nonzero(changes)
     begins = np.flatnonzero(side[y, x + 1])
     return np.column_stack([x, y])[np.column_stack([begins, begins + 1])].astype(float)

@@ -99,6 +99,14 @@ def is_flat(pixels: Pixels) -> bool:
     return Image.fromarray(pixels).getcolors(_FEW_COLOURS) is not None
 
 
+def two_toned(pixels: Pixels) -> Bools | None:
+    """The darker pixels of a picture that has just two colours."""
+    if Image.fromarray(pixels).getcolors(2) is None:
+        return None
+    grey = grey_of(pixels)
+    return grey < grey.max()
+
+
 def _any_channel(flags: Bools) -> Bools:
     return flags[..., 0] | flags[..., 1] | flags[..., 2]
 
