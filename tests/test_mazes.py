@@ -511,3 +511,9 @@ def test_a_picture_with_too_many_corners_is_refused_before_it_is_interpreted(mon
     monkeypatch.delattr("planner.formats.pictures.interpretation.as_maze")
     with pytest.raises(planner.InputError, match="more corners than the limit"):
         planner.loads(encoded(Plan(0).picture()))
+
+
+def test_a_small_smoothed_drawing_with_a_broad_solution_is_no_photograph():
+    plan = Plan(0, 4, 3, pitch=200, margin=20)
+    picture = plan.picture(width=12, under=solution("#ff8080", 50))
+    plan.check(planner.loads(encoded(picture.filter(ImageFilter.BoxBlur(1)))))

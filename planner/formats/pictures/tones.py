@@ -71,7 +71,9 @@ class Shading(NamedTuple):
     @property
     def is_unevenly_lit(self) -> bool:
         """Whether much besides the edges is of neither tone, and not of some flat colour."""
-        if self.is_exact:
+        sample = self.pixels[::3, ::3].reshape(-1, 3).astype(np.int32) @ [1 << 16, 1 << 8, 1]
+        counts = np.sort(np.unique(sample, return_counts=True)[1])
+        if counts[-_FEW_COLOURS:].sum() > 0.95 * len(sample):
             return False
         between = (np.abs(self.along - 0.5) < 0.36) | (np.abs(self.along - 0.5) > 0.64)
         return bool(np.mean(masks.shrunk(between | self.coloured, 2)) >= 0.04)
