@@ -424,11 +424,14 @@ def test_false_colour_along_a_wall_is_no_marker():
     plan.check(planner.loads(encoded(picture.filter(ImageFilter.GaussianBlur(0.4)))))
 
 
-def test_letters_thinner_than_the_walls_are_ends():
-    plan = Plan(0, pitch=40, doors=False)
-    picture = plan.picture(width=6)
-    for cell, letter in (plan.first, "S"), (plan.last, "E"):
-        ImageDraw.Draw(picture).text(plan.at(*cell), letter, "black", anchor="mm", font_size=20)
+@pytest.mark.parametrize(
+    ("texts", "size", "pitch", "width"), [(("S", "E"), 20, 40, 6), (("GO", "END"), 16, 44, 2)]
+)
+def test_two_letters_or_words_in_a_closed_maze_are_its_ends(texts, size, pitch, width):
+    plan = Plan(0, pitch=pitch, doors=False)
+    picture = plan.picture(width=width)
+    for cell, text in zip((plan.first, plan.last), texts):
+        ImageDraw.Draw(picture).text(plan.at(*cell), text, "black", anchor="mm", font_size=size)
     plan.check(planner.loads(encoded(picture)))
 
 
@@ -452,14 +455,6 @@ def test_the_dots_at_the_ends_of_a_drawn_solution_are_markers():
     picture = plan.picture(width=2, under=solution("red", 2))
     for cell in plan.first, plan.last:
         plan.dot(ImageDraw.Draw(picture), cell, "red")
-    plan.check(planner.loads(encoded(picture)))
-
-
-def test_two_words_in_a_closed_maze_are_its_ends():
-    plan = Plan(0, pitch=44, doors=False)
-    picture = plan.picture(width=2)
-    for cell, word in (plan.first, "GO"), (plan.last, "END"):
-        ImageDraw.Draw(picture).text(plan.at(*cell), word, "black", anchor="mm", font_size=16)
     plan.check(planner.loads(encoded(picture)))
 
 

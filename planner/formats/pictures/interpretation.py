@@ -19,7 +19,6 @@ from planner.formats.pictures.markers import (
     Marker,
     colour_name,
     coloured_blobs,
-    is_dot,
     is_ring,
     marker_of,
     merged,
@@ -159,7 +158,7 @@ def _with_coloured_walls(shading: Shading, walls: Bools, dark: bool) -> _Reading
     parts = masks.pieces(without_lone_dots(shading.pixels, inked) if shading.is_exact else inked)
     attached = parts.count_in(masks.grown(walls, 2)) > 0
     longest_marker = _largest_marker(maze) if plain and maze else max(walls.shape) / 12
-    is_blob = (parts.areas > 0.6 * parts.sizes**2) & (parts.sizes < max(walls.shape) / 3)
+    is_blob = parts.are_dots & (parts.sizes < max(walls.shape) / 3)
     attached &= ~is_blob
     if not (extra := attached & (parts.sizes > longest_marker)).any():
         return plain
@@ -252,9 +251,9 @@ def _without_arrows(maze: Maze) -> tuple[Maze, list[Marker]]:
 def _with_symbols(maze: Maze) -> tuple[Maze, list[Marker]]:
     """Dots, letters and words can mark ends. A bit of wall that stands free is as thin as any."""
     parts, small = symbols(maze.walls, min(_largest_symbol(maze), 0.95 * maze.corridor))
+    dots = parts.are_dots
     for number in np.flatnonzero(~small & (parts.sizes < 1.3 * maze.corridor))[:50].tolist():
-        piece = parts.window(number)[1]
-        small[number] = is_ring(piece) or is_dot(piece)
+        small[number] = dots[number] or is_ring(parts.window(number)[1])
     narrowest = (parts.boxes[:, 2:] - parts.boxes[:, :2]).min(1)
     broad = narrowest > max(maze.wall_width + 2, maze.corridor / 5)
     drawn = np.flatnonzero(small & broad & (parts.sizes > 1.8 * maze.wall_width + 1))

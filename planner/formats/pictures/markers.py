@@ -68,8 +68,7 @@ def without_lone_dots(pixels: Pixels, coloured: Bools) -> Bools:
     """Among flat colours, one that makes a single dot is a marker, whatever it touches."""
     kept = coloured.copy()
     for _, shade in shades(pixels, coloured):
-        parts = masks.pieces(shade)
-        if len(parts.areas) == 1 and is_dot(parts.window(0)[1]):
+        if masks.pieces(shade).is_one_dot:
             kept &= ~shade
     return kept
 
@@ -152,11 +151,6 @@ def is_ring(piece: Bools) -> bool:
     open_air = ~np.pad(piece, 1)
     within = open_air & ~masks.reached(open_air, masks.edge_of(open_air.shape))
     return bool(np.count_nonzero(within) > 0.3 * piece.size)
-
-
-def is_dot(piece: Bools) -> bool:
-    """Whether it is solid, and about as broad as it is long."""
-    return bool(np.count_nonzero(piece) > 0.6 * max(piece.shape) ** 2)
 
 
 def without_symbols_at(walls: Bools, points: list[XY], largest: float) -> Bools:

@@ -26,6 +26,15 @@ class Pieces(NamedTuple):
         """The longer side of each box."""
         return (self.boxes[:, 2:] - self.boxes[:, :2]).max(1, initial=0)
 
+    @property
+    def are_dots(self) -> Bools:
+        """Whether each is solid, and about as broad as it is long."""
+        return self.areas > 0.6 * self.sizes**2
+
+    @property
+    def is_one_dot(self) -> bool:
+        return len(self.areas) == 1 and bool(self.are_dots[0])
+
     def mask(self, chosen: Any) -> Bools:
         """The pixels of some pieces, given by their numbers or by a flag for each."""
         wanted = np.zeros(len(self.areas) + 1, bool)

@@ -25,7 +25,7 @@ def mended(maze: Maze, shading: Shading) -> Bools:
         maze = _with_pale_strokes(maze, shading, level)
     parts = masks.pieces(maze.walls)
     walls = parts.mask(parts.sizes >= min(maze.corridor / 5, maze.wall_width + 1))
-    is_a_dot = (parts.areas > 0.6 * parts.sizes**2) & (parts.sizes > 2 * maze.wall_width + 1)
+    is_a_dot = parts.are_dots & (parts.sizes > 2 * maze.wall_width + 1)
     lines = walls & ~parts.mask(is_a_dot & (parts.sizes < maze.corridor))
     doubtful = _cracks(lines, maze) & ~walls & ~_around_the_doors(maze, maze.corridor / 8)
     if maze.wall_width < _THIN < maze.corridor:
@@ -49,17 +49,16 @@ def with_seams_closed(walls: Bools, ink: Bools, pixels: Pixels) -> Bools | None:
     if np.count_nonzero(large := parts.sizes > 4) < _FEWEST_TILES:
         return None
     alike = large & (np.abs(parts.areas / np.median(parts.areas[large]) - 1) < 0.2)
-    alike &= parts.areas > 0.6 * parts.sizes**2
+    alike &= parts.are_dots
     if np.count_nonzero(alike) < 0.8 * np.count_nonzero(large):
         return None
-    tiles, seam = parts.mask(alike), int(np.median(parts.sizes[alike]) / 8) + 1
+    side = np.median(parts.sizes[alike])
+    tiles, seam = parts.mask(alike), int(side / 8) + 1
     tiles[tiles] = (
         np.abs(pixels[tiles] - np.median(pixels[tiles], axis=0)).max(1) < 100
     )  # no marker
     joined = masks.shrunk(masks.grown(walls | tiles, seam), seam) | walls | tiles
-    if masks.width_of(joined & masks.grown(tiles, seam)) > _THICKEST * np.median(
-        parts.sizes[alike]
-    ):
+    if masks.width_of(joined & masks.grown(tiles, seam)) > _THICKEST * side:
         return None  # blocks with streets between them
     return joined if len(masks.pieces(joined).areas) < 0.6 * np.count_nonzero(alike) else None
 

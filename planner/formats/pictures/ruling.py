@@ -21,7 +21,6 @@ class _Axis(NamedTuple):
     """The columns of tiles, or their rows."""
 
     centres: Floats
-    pitch: float
     side: float  # of the part of a tile that is clear of the lines
 
     def sources(self, count: int) -> Ints:
@@ -77,7 +76,7 @@ def _axis(begins: Ints, ends: Ints) -> _Axis | None:
     astray = np.abs(first + pitch * numbers - middles) > 1 + pitch / 12
     if astray.mean() > 0.03 or pitch > 1.15 * side + 4:
         return None
-    return _Axis(first + pitch * np.arange(numbers[-1] + 1), float(pitch), side)
+    return _Axis(first + pitch * np.arange(numbers[-1] + 1), side)
 
 
 def _is_ruled(grey: Ints, columns: _Axis, rows: _Axis, shade: int) -> bool:

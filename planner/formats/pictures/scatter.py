@@ -12,7 +12,6 @@ from planner.formats.pictures.markers import (
     colour_numbers,
     coloured_blobs,
     hues,
-    is_dot,
     marker_of,
     shades,
 )
@@ -47,7 +46,7 @@ def _as_board(pixels: Pixels) -> Interpretation | None:
     tiles, trails = [], []
     for colour, shade in shades(pixels, vivid):
         parts = masks.pieces(shade)
-        if len(parts.areas) == 1 and is_dot(parts.window(0)[1]):
+        if parts.is_one_dot:
             tiles.append((marker_of(parts, 0, colour), masks.grown(shade)))
         elif len(parts.areas) == 1:
             trails.append(shade)
@@ -55,8 +54,7 @@ def _as_board(pixels: Pixels) -> Interpretation | None:
         return None
     if not any(all((trail & rim).any() for _, rim in tiles) for trail in trails):
         return None
-    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker, _ in tiles)
-    ends = Ends(in_order(places), places, "one marker is green and one is red")
+    ends = _ends_at([marker for marker, _ in tiles], "one marker is green and one is red")
     blocked = ~vivid & (tones.grey_of(pixels) < 128)
     return Interpretation(blocked, ends) if 0.1 < blocked.mean() < 0.6 else None
 
@@ -70,8 +68,12 @@ def without_markers(pixels: Pixels, blocked: Bools, hints: Hints) -> Interpretat
     used += pair if len(hints.ends) < 2 else []
     for marker in used:
         blocked = _without(marker, pixels, vivid, blocked)
-    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in pair)
-    return Interpretation(blocked, Ends(in_order(places), places, why))
+    return Interpretation(blocked, _ends_at(pair, why))
+
+
+def _ends_at(markers: list[Marker], why: str) -> Ends:
+    places = tuple(Place(marker.centre, str(marker), marker.colour) for marker in markers)
+    return Ends(in_order(places), places, why)
 
 
 def _without(marker: Marker, pixels: Pixels, vivid: Bools, blocked: Bools) -> Bools:
