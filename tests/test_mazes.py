@@ -512,3 +512,11 @@ def test_a_small_smoothed_drawing_with_a_broad_solution_is_no_photograph():
     plan = Plan(0, 4, 3, pitch=200, margin=20)
     picture = plan.picture(width=12, under=solution("#ff8080", 50))
     plan.check(planner.loads(encoded(picture.filter(ImageFilter.BoxBlur(1)))))
+
+
+def test_it_is_said_when_only_their_places_tell_the_start_from_the_finish():
+    plan = Plan(0)
+    picture = plan.picture()
+    assert "the top left one starts" in planner.loads(encoded(picture)).picture.about_ends
+    plan.dot(ImageDraw.Draw(picture), plan.last, "lime")
+    assert "top left" not in planner.loads(encoded(picture)).picture.about_ends

@@ -173,6 +173,8 @@ def _ends(picture: Picture, ends: Ends, request: Request) -> tuple[Any, Any, str
         found = [f"Start: {told([first])[0]}."] * (not start)
         found += [f"Finish: {listed(told([last, *more]), 'or')}."] * (not finish)
         said = " ".join([*found, f"Why: {ends.why}."])
+        if not more and (first.what, first.colour) == (last.what, last.colour):
+            said += " They look alike, so the top left one starts; the route is the same both ways."
         return start or at(first), finish or list(map(at, [last, *more])), said
     # One end is typed. If it is at the other's place, the two change roles.
     usual, other = (last, first) if start else (first, last)
